@@ -12,6 +12,8 @@ class BlockingPort : public MemoryPort {
  public:
   using MemoryPort::MemoryPort;
 
+  void submit(protection::CipherJob& job) override { units.complete(job); }
+
  private:
   void read_line(const Transfer& part, Time at, Completion& arrived) override;
   void write_line(const Transfer& part, Time at, Completion& accepted) override;

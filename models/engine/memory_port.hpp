@@ -7,20 +7,19 @@
 
 namespace memgrove::engine {
 
-// What both timing styles do alike for a scheme: they run its jobs on the engine's units, and cut
-// its accesses into a transaction for each line.
+// What both timing styles do alike for a scheme: they cut its accesses into a transaction for
+// each line.
 class MemoryPort : public protection::Port {
  public:
   using Traffic = protection::Traffic;
   using Completion = protection::Completion;
   using Line = std::array<std::uint8_t, line_bytes>;
 
-  MemoryPort(tlm::tlm_initiator_socket<>& socket, protection::CipherUnits& units)
-      : memory(socket), units_(units) {}
+  MemoryPort(tlm::tlm_initiator_socket<>& socket, protection::CipherUnits& cipher_units)
+      : memory(socket), units(cipher_units) {}
 
   void read(Traffic kind, Address address, Bytes data, Time at, Completion& arrived) final;
   void write(Traffic kind, Address address, ConstBytes data, Time at, Completion& accepted) final;
-  void submit(protection::CipherJob& job) final { job.done.include(units_.run(job)); }
   bool peek(Address address, Bytes data) final;
   bool poke(Address address, ConstBytes data) final;
 
@@ -37,11 +36,11 @@ class MemoryPort : public protection::Port {
   virtual bool in_flight(Address /*address*/) const { return false; }
 
   tlm::tlm_initiator_socket<>& memory;
+  protection::CipherUnits& units;
 
  private:
   bool debug(tlm::tlm_command command, const Transfer& whole);
 
-  protection::CipherUnits& units_;
   bus::PayloadWith<bus::Foresight> foresight_;
 };
 

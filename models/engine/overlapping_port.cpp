@@ -3,11 +3,27 @@
 namespace memgrove::engine {
 
 OverlappingPort::OverlappingPort(tlm::tlm_initiator_socket<>& socket,
-                                 protection::CipherUnits& units,
+                                 protection::CipherUnits& cipher_units,
                                  std::function<void(const protection::Failure&)> failed)
-    : MemoryPort(socket, units),
+    : MemoryPort(socket, cipher_units),
       failed_(std::move(failed)),
-      requester_(socket, [this](bus::Payload& payload) { finish(static_cast<Access&>(payload)); }) {
+      requester_(socket, [this](bus::Payload& payload) { finish(static_cast<Access&>(payload)); }),
+      results_([this](const DueResult& due) {
+        if (!halted_) {
+          due.completion->close(due.at);
+        }
+      }) {}
+
+void OverlappingPort::submit(protection::CipherJob& job) {
+  const auto announce = [this](Completion& completion, Time at) {
+    completion.open();
+    results_.push({&completion, at}, at);
+  };
+  const protection::CipherUnits::Ends ends = units.run(job);
+  if (job.hurried) {
+    announce(job.decrypted, ends.decrypted);
+  }
+  announce(job.done, ends.done);
 }
 
 void OverlappingPort::read_line(const Transfer& part, Time at, Completion& arrived) {

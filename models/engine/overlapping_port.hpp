@@ -2,6 +2,7 @@
 
 #include "bus/payload_pool.hpp"
 #include "bus/requester.hpp"
+#include "bus/timed_queue.hpp"
 #include "engine/memory_port.hpp"
 #include "engine/order_gate.hpp"
 #include "protection/failure.hpp"
@@ -9,16 +10,19 @@
 namespace memgrove::engine {
 
 // Sends each access at its instant over the base protocol, and resumes the scheme when memory
-// answers. The protocol keeps no order, so an access waits here for earlier ones to its line.
+// answers or a cipher job ends. The protocol keeps no order, so an access waits here for earlier
+// ones to its line.
 class OverlappingPort : public MemoryPort {
  public:
   OverlappingPort(tlm::tlm_initiator_socket<>& socket, protection::CipherUnits& units,
                   std::function<void(const protection::Failure&)> failed);
 
+  void submit(protection::CipherJob& job) override;
+
   bus::Requester& requester() { return requester_; }
   const bus::Requester& requester() const { return requester_; }
 
-  // From now on, answers from memory are dropped.
+  // From now on, answers from memory and the cipher units are dropped.
   void halt() { halted_ = true; }
 
  private:
@@ -29,6 +33,11 @@ class OverlappingPort : public MemoryPort {
     Time at = 0;
     bool exclusive = false;
     Access* next = nullptr;
+  };
+
+  struct DueResult {
+    Completion* completion;
+    Time at;
   };
 
   void read_line(const Transfer& part, Time at, Completion& arrived) override;
@@ -42,6 +51,7 @@ class OverlappingPort : public MemoryPort {
   bus::PayloadPool<Access> pool_;
   bus::Requester requester_;
   OrderGate<Access> gate_;
+  bus::TimedQueue<DueResult> results_;
   bool halted_ = false;
 };
 

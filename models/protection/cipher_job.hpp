@@ -46,7 +46,7 @@ struct CipherJob {
   // Whole tags; the tree truncates them.
   crypto::Block old_tag{};
   crypto::Block new_tag{};
-  Time plain_at = 0;  // Set if hurried.
+  Completion decrypted{};  // Only if hurried.
   Completion done{};
 };
 

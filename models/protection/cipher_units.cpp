@@ -39,7 +39,7 @@ const CipherUnits::Timing& CipherUnits::timing_of(Pool& pool, const Mode& mode,
   return pool.latest.second;
 }
 
-Time CipherUnits::run(CipherJob& job) {
+CipherUnits::Ends CipherUnits::run(CipherJob& job) {
   Pool& pool = pools_[static_cast<std::size_t>(job.unit)];
   const Mode& mode = ciphers_.mode(job.unit);
   const Timing& timing = timing_of(pool, mode, mode.shape(job));
@@ -65,8 +65,7 @@ Time CipherUnits::run(CipherJob& job) {
   UnitStatistics& used = pool.statistics;
   used = {used.jobs + 1, used.busy + timing.occupancy, std::min(used.first_start, start),
           std::max(used.last_end, start + timing.occupancy)};
-  job.plain_at = timing.plain.end(start, job.data_at);
-  return timing.tag.end(start, job.data_at);
+  return {timing.plain.end(start, job.data_at), timing.tag.end(start, job.data_at)};
 }
 
 }  // namespace memgrove::protection

@@ -24,8 +24,18 @@ class CipherUnits {
  public:
   CipherUnits(const Design& design, const Ciphers& ciphers);
 
-  // Returns when the job ends.
-  Time run(CipherJob& job);
+  struct Ends {
+    Time decrypted;
+    Time done;
+  };
+
+  Ends run(CipherJob& job);
+  // The same, and completes the job at once.
+  void complete(CipherJob& job) {
+    const Ends ends = run(job);
+    job.decrypted.include(ends.decrypted);
+    job.done.include(ends.done);
+  }
 
   std::size_t count(Unit unit) const { return pools_[static_cast<std::size_t>(unit)].units.size(); }
   const UnitStatistics& statistics(Unit unit) const {

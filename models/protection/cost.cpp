@@ -21,7 +21,7 @@ struct Bench : Port {
              Completion& accepted) override {
     accepted.include(at);
   }
-  void submit(CipherJob& job) override { job.done.include(units.run(job)); }
+  void submit(CipherJob& job) override { units.complete(job); }
   bool peek(Address /*address*/, Bytes /*data*/) override { return false; }
   bool poke(Address /*address*/, ConstBytes /*data*/) override { return false; }
 

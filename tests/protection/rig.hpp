@@ -100,7 +100,16 @@ class Rig : public protection::Port {
         ++reused_nonces;
       }
     }
-    carry_out(job.done, [this, &job] { return units.run(job); });
+    if (job.hurried) {
+      job.decrypted.open();
+    }
+    carry_out(job.done, [this, &job] {
+      const protection::CipherUnits::Ends ends = units.run(job);
+      if (job.hurried) {
+        job.decrypted.close(ends.decrypted);
+      }
+      return ends.done;
+    });
   }
 
   bool peek(Address address, Bytes data) override {

@@ -251,11 +251,12 @@ Task<Time> KeyTree::open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_
   CipherJob job = job_for(leaf, Operation::open, key_at, data_at);
   job.hurried = release != nullptr;
   port_.submit(job);
-  const Time opened = co_await job.done;
+  const Time decrypted = co_await (job.hurried ? job.decrypted : job.done);
   masking_.unmask(leaf.level, leaf.plain);
   if (release != nullptr) {
-    (*release)({leaf.arrived.time(), data_at, job.plain_at, job.plain_at});
+    (*release)({leaf.arrived.time(), data_at, decrypted, decrypted});
   }
+  const Time opened = co_await job.done;
   const Time compared = std::max(opened, co_await trailer->arrived);
   if (!tag_matches(job.old_tag, stored_trailer.last(design_.tag_bytes()))) {
     throw Failure(Failure::Kind::integrity, leaf.address, leaf.level, compared);

@@ -110,9 +110,9 @@ Task<bool> NonceTree::release_early(Batch& batch, Transfer transfer, const Early
   claim(step, {});
   step.job.hurried = true;
   start_job(batch, step, nullptr);
-  co_await step.job.done;
+  const Time decrypted = co_await step.job.decrypted;
   transfer.read_from(step.job.plain);
-  release({step.job.data_at, step.job.nonce_at, step.job.plain_at, step.job.plain_at});
+  release({step.job.data_at, step.job.nonce_at, decrypted, decrypted});
   co_return true;
 }
 
