@@ -5,6 +5,8 @@ memgrove_library(protection
     ciphers.cpp
     cost.cpp
     design.cpp
+    hardware/core_catalogue.cpp
+    hardware/twin_core.cpp
     key_tree/key_tree.cpp
     key_tree/key_tree_image.cpp
     layout.cpp

@@ -50,6 +50,7 @@ struct EngineSettings {
   std::uint64_t tag_cache_percent = 25;
   std::optional<std::uint64_t> mac_units{};
   std::uint64_t ae_units = 1;
+  std::string core = "pipelined";
   std::uint64_t ascon_rounds = 3;
   std::optional<Time> log_line_time{};
   Release release = Release::verified;

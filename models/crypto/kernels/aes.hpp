@@ -34,4 +34,9 @@ template <typename Isa, Direction direction>
   return to_block(aes<Isa, direction>(key, Isa::load_fresh(block)));
 }
 
+template <typename Isa>
+[[gnu::flatten]] Block aes4_block(const std::array<Block, 4>& keys, const Block& block) {
+  return to_block(aes4<Isa>(keys, Isa::load_fresh(block)));
+}
+
 }  // namespace memgrove::crypto::kernels

@@ -23,6 +23,12 @@ Vector reduce(Vector first, Vector next) {
   return low ^ folded ^ (folded << 1) ^ (folded << 3) ^ (folded << 4);
 }
 
+template <typename Isa>
+[[gnu::flatten]] std::uint64_t multiply_words(std::uint64_t a, std::uint64_t b) {
+  const Vector product = Isa::template carryless_multiply<0>(Vector{a, 0}, Vector{b, 0});
+  return reduce<Isa>(product, product)[0];
+}
+
 // A block times a polynomial of 64 bits, in GF(2^128).
 template <typename Isa>
 Vector multiply_block(Vector block, std::uint64_t factor) {

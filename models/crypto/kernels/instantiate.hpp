@@ -19,6 +19,8 @@ template <typename Isa>
 constexpr Kernels table{
     .aes_encrypt = aes_block<Isa, Direction::encrypt>,
     .aes_decrypt = aes_block<Isa, Direction::decrypt>,
+    .aes4 = aes4_block<Isa>,
+    .multiply_words = multiply_words<Isa>,
     .prince_encrypt = prince::run_one<Isa, Direction::encrypt>,
     .prince_decrypt = prince::run_one<Isa, Direction::decrypt>,
     .qarma_encrypt = qarma::run_one<Isa, Direction::encrypt>,

@@ -43,6 +43,8 @@ struct MeasKernels {
 struct Kernels {
   Block (*aes_encrypt)(const Aes&, const Block&);
   Block (*aes_decrypt)(const Aes&, const Block&);
+  Block (*aes4)(const std::array<Block, 4>& keys, const Block&);
+  std::uint64_t (*multiply_words)(std::uint64_t, std::uint64_t);
   std::uint64_t (*prince_encrypt)(Prince::Key, std::uint64_t);
   std::uint64_t (*prince_decrypt)(Prince::Key, std::uint64_t);
   std::uint64_t (*qarma_encrypt)(Qarma::Variant, Qarma::Key, std::uint64_t tweak, std::uint64_t);

@@ -4,15 +4,9 @@
 #include <cstdint>
 
 #include "protection/cipher_job.hpp"
+#include "protection/hardware/core_catalogue.hpp"
 
 namespace memgrove::protection {
-
-using Cycle = std::uint64_t;
-
-struct CoreTiming {
-  Cycle latency;
-  Cycle interval;  // Between two inputs.
-};
 
 // The cores that the units are built from.
 struct Cores {

@@ -1,0 +1,31 @@
+// Blocks and words as the numbers that hardware has on its ports.
+#pragma once
+
+#include "crypto/block.hpp"
+#include "protection/hardware/core.hpp"
+
+namespace memgrove::protection {
+
+constexpr std::uint64_t low(Wide value) {
+  return static_cast<std::uint64_t>(value);
+}
+
+constexpr std::uint64_t high(Wide value) {
+  return low(value >> 64);
+}
+
+constexpr Wide join(std::uint64_t upper, std::uint64_t lower) {
+  return Wide{upper} << 64 | lower;
+}
+
+// The first 16 bytes.
+inline Wide to_wide(ConstBytes bytes) {
+  return join(boost::endian::load_big_u64(bytes.data()),
+              boost::endian::load_big_u64(&bytes[crypto::word_bytes]));
+}
+
+inline crypto::Block to_block(Wide value) {
+  return crypto::join_words(high(value), low(value));
+}
+
+}  // namespace memgrove::protection
