@@ -14,9 +14,11 @@ set(MEMGROVE_DATA_DIR ${PROJECT_BINARY_DIR}/share/memgrove)
 
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/guest.cmake)
+include(tools/cmake/rtl.cmake)
 include(tools/cmake/targets.cmake)
 
 add_subdirectory(models)
+add_subdirectory(rtl)
 add_subdirectory(platforms)
 add_subdirectory(tools/cli)
 

@@ -1,14 +1,24 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "protection/hardware/core.hpp"
 #include "protection/settings.hpp"
 
 namespace memgrove::protection {
+
+// A kind's name, and the widths of one share on its ports.
+struct KindDescription {
+  std::string_view name;
+  std::size_t key_bits;
+  std::size_t data_bits;
+};
+
+const KindDescription& describe(CoreKind kind);
 
 struct CoreTiming {
   Cycle latency = 0;   // From the cycle that takes an input to the first that offers its result.
@@ -21,17 +31,36 @@ struct CoreTiming {
 struct CoreDefinition {
   std::string name;
   CoreKind kind;
-  // Ascon takes the latency for each `rounds_per_step` rounds of a permutation, or part of them.
+  // Ascon's is that of a single round.
   CoreTiming timing;
+  // For Ascon, how many rounds take no longer than one.
   std::uint64_t rounds_per_step = 0;
+  // For Ascon, the timing of 1 to 12 rounds.
+  std::vector<CoreTiming> timing_by_rounds{};
 
   CoreTiming timing_for(const CoreInput& input) const;
+
+  bool operator==(const CoreDefinition&) const = default;
 };
 
 // Every core that comes with memgrove.
 std::span<const CoreDefinition> core_catalogue();
 
-// The core that the settings choose.
+// A core that memgrove_core added to the build.
+struct UserCore {
+  std::string name;
+  std::vector<CoreKind> kinds;
+  // Runs the RTL. It is called when the core is first selected for a kind.
+  std::function<CoreDefinition(CoreKind)> measure;
+};
+
+void add_user_core(UserCore core);
+std::span<const UserCore> user_cores();
+
+// The values of EngineSettings::core: the architectures, then the users' cores.
+std::vector<std::string> core_choices();
+
+// The core that the settings choose. Throws InputError if there is none, or it does not answer.
 const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine);
 
 }  // namespace memgrove::protection

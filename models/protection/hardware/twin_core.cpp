@@ -17,7 +17,18 @@ CoreData permute(const CoreInput& input) {
   return {join(state[1], state[0]), join(state[3], state[2]), state[4]};
 }
 
+// How many jobs the core holds when its output is stalled.
+std::size_t capacity(const CoreDefinition& core) {
+  const CoreTiming longest =
+      core.timing_by_rounds.empty() ? core.timing : core.timing_by_rounds.back();
+  return divide_up(longest.latency, longest.interval);
+}
+
 }  // namespace
+
+CoreKey aes_core_key(Wide key) {
+  return {key, to_wide(crypto::Aes(to_block(key)).encryption_keys().back())};
+}
 
 CoreData core_function(CoreKind kind, const CoreInput& input) {
   const Wide key = input.key[0];
@@ -51,8 +62,7 @@ CoreData core_function(CoreKind kind, const CoreInput& input) {
 }
 
 TwinCore::TwinCore(CoreDefinition definition)
-    : definition_(std::move(definition)),
-      pending_(divide_up(definition_.timing.latency, definition_.timing.interval)) {}
+    : definition_(std::move(definition)), pending_(capacity(definition_)) {}
 
 const CoreData* TwinCore::result() const {
   return !pending_.empty() && pending_.front().due <= now_ ? &pending_.front().result : nullptr;

@@ -6,6 +6,9 @@
 
 namespace memgrove::protection {
 
+// What an AES core finds on its key port: the cipher key, then the last round key.
+CoreKey aes_core_key(Wide key);
+
 // What a core of this kind answers.
 CoreData core_function(CoreKind kind, const CoreInput& input);
 

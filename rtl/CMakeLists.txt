@@ -1,0 +1,2 @@
+add_subdirectory(verilated)
+add_subdirectory(cores)

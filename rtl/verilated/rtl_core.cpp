@@ -1,0 +1,131 @@
+#include "rtl/verilated/rtl_core.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+#include "base/errors.hpp"
+#include "protection/hardware/core_catalogue.hpp"
+
+namespace memgrove::rtl {
+namespace {
+
+using protection::CoreKind;
+
+// Far from the indices that the modes use in the same stream.
+constexpr std::uint64_t share_stream_index = std::uint64_t{1} << 63;
+
+// Gives the number of shares.
+std::size_t check_ports(const Model& model, CoreKind kind) {
+  const auto [name, key_bits, data_bits] = protection::describe(kind);
+  const std::size_t shares = std::max<std::size_t>(model.width("data_i") / data_bits, 1);
+  const std::vector<std::pair<std::string_view, std::size_t>> expected{
+      {"clk_i", 1},
+      {"rst_ni", 1},
+      {"in_valid_i", 1},
+      {"in_ready_o", 1},
+      {"out_valid_o", 1},
+      {"out_ready_i", 1},
+      {"decrypt_i", 1},
+      {"tweak_i", 64},
+      {"data_i", shares * data_bits},
+      {"data_o", shares * data_bits},
+      {"key_i", shares * key_bits}};
+  for (const auto& [port, bits] : expected) {
+    if (model.width(port) == 0) {
+      throw InputError("core {} has no port {}", model.block(), port);
+    }
+    if (model.width(port) != bits) {
+      throw InputError("port {} of core {} has {} bits, but {} with {} share(s) needs {}", port,
+                       model.block(), model.width(port), name, shares, bits);
+    }
+  }
+  for (const Port& port : model.ports()) {
+    if (std::ranges::none_of(expected,
+                             [&](const auto& known) { return known.first == port.name; })) {
+      throw InputError("core {} has the port {}, which nothing would drive or read", model.block(),
+                       port.name);
+    }
+  }
+  return shares;
+}
+
+void add_into(std::uint8_t* sum, ConstBytes share) {
+  std::transform(share.begin(), share.end(), sum, sum, std::bit_xor<std::uint8_t>{});
+}
+
+}  // namespace
+
+RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed)
+    : model_(model),
+      kind_(kind),
+      shares_(check_ports(model, kind)),
+      key_bytes_(protection::describe(kind).key_bits / 8),
+      data_bytes_(protection::describe(kind).data_bits / 8),
+      random_(seed, Stream::fresh_keys, share_stream_index),
+      in_valid_(model.port("in_valid_i").data()),
+      in_ready_(model.port("in_ready_o").data()),
+      out_valid_(model.port("out_valid_o").data()),
+      out_ready_(model.port("out_ready_i").data()),
+      decrypt_(model.port("decrypt_i").data()),
+      key_(model.port("key_i")),
+      tweak_(model.port("tweak_i")),
+      data_in_(model.port("data_i")),
+      data_out_(model.port("data_o")) {}
+
+const protection::CoreData* RtlCore::result() const {
+  if (*out_valid_ == 0) {
+    return nullptr;
+  }
+  auto* sum = reinterpret_cast<std::uint8_t*>(result_.data());
+  std::memcpy(sum, data_out_.data(), data_bytes_);
+  for (std::size_t share = 1; share < shares_; ++share) {
+    add_into(sum, data_out_.subspan(share * data_bytes_, data_bytes_));
+  }
+  return &result_;
+}
+
+// in_ready_o depends on the state, for which the last edge settled it, and on out_ready_i.
+bool RtlCore::ready(bool taking) {
+  if ((*out_ready_ != 0) != taking) {
+    *out_ready_ = taking ? 1 : 0;
+    model_.evaluate();
+  }
+  return *in_ready_ != 0;
+}
+
+void RtlCore::tick(const protection::CoreInput* offered, bool taking) {
+  if (resets_seen_ != model_.resets()) {
+    resets_seen_ = model_.resets();
+    pending_ = 0;
+  }
+  *in_valid_ = offered != nullptr ? 1 : 0;
+  if (offered == nullptr && pending_ == 0 && *out_valid_ == 0 && *in_ready_ != 0) {
+    model_.skip_cycle();
+    return;
+  }
+  if (offered != nullptr) {
+    drive(*offered);
+    pending_ += ready(taking) ? 1 : 0;
+  }
+  *out_ready_ = taking ? 1 : 0;
+  pending_ -= taking && *out_valid_ != 0 ? 1 : 0;
+}
+
+void RtlCore::drive(const protection::CoreInput& input) {
+  split(input.key.data(), key_bytes_, key_);
+  split(input.data.data(), data_bytes_, data_in_);
+  std::memcpy(tweak_.data(), &input.tweak, sizeof input.tweak);
+  *decrypt_ = decrypts(kind_, input) ? 1 : 0;
+}
+
+void RtlCore::split(const void* value, std::size_t bytes, Bytes port) {
+  std::memcpy(port.data(), value, bytes);
+  for (std::size_t share = 1; share < shares_; ++share) {
+    const Bytes mask = port.subspan(share * bytes, bytes);
+    random_.fill(mask);
+    add_into(port.data(), mask);
+  }
+}
+
+}  // namespace memgrove::rtl
