@@ -54,12 +54,11 @@ json::object engine_result(const engine::Engine& engine) {
     counts["overflows"] = statistics.overflows[level];
     levels.emplace_back(std::move(counts));
   }
-  constexpr std::array<const char*, protection::unit_kinds> kinds{"ae", "mac", "hash"};
   json::object units;
-  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+  for (std::size_t kind = 0; kind < protection::unit_kinds; ++kind) {
     const auto unit = static_cast<protection::Unit>(kind);
-    const protection::UnitStatistics& used = engine.units().statistics(unit);
-    units[kinds.at(kind)] = {
+    const protection::UnitStatistics used = engine.units().statistics(unit);
+    units[protection::unit_names.at(kind)] = {
         {"count", engine.units().count(unit)},
         {"jobs", used.jobs},
         {"span_ns", to_nanoseconds(used.last_end - std::min(used.last_end, used.first_start))},
@@ -78,7 +77,8 @@ json::object engine_result(const engine::Engine& engine) {
 json::object ending_result(const bus::Ending& ending,
                            const std::optional<protection::Failure>& failure) {
   constexpr std::array reasons{"stalled", "finished", "limit", "interrupted", "fault", "bus_error"};
-  constexpr std::array failures{"integrity_failure", "counter_exhausted", "memory_error"};
+  constexpr std::array failures{"integrity_failure", "counter_exhausted", "memory_error",
+                                "rtl_error"};
   json::object why{{"reason", reasons.at(static_cast<std::size_t>(ending.reason))},
                    {"message", ending.message}};
   if (failure) {

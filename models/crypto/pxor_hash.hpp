@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "crypto/aes.hpp"
-#include "crypto/masks.hpp"
 
 namespace memgrove::crypto {
 
@@ -15,14 +14,15 @@ class PxorHash {
 
   explicit PxorHash(ConstBytes key, Backend backend = best_backend());
 
-  Block hash(ConstBytes data) const;
+  // The terms of `data`, which comes after `blocks_before` others.
+  Block hash(ConstBytes data, std::uint64_t blocks_before = 0) const;
 
   // One term of the sum, at any index. To replace a block, add its old term and its new one.
   Block term(std::uint64_t index, const Block& data) const;
 
  private:
   Aes aes_;
-  Masks masks_;  // i·L
+  Block l_;
 };
 
 }  // namespace memgrove::crypto

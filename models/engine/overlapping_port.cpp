@@ -8,22 +8,30 @@ OverlappingPort::OverlappingPort(tlm::tlm_initiator_socket<>& socket,
     : MemoryPort(socket, cipher_units),
       failed_(std::move(failed)),
       requester_(socket, [this](bus::Payload& payload) { finish(static_cast<Access&>(payload)); }),
-      results_([this](const DueResult& due) {
-        if (!halted_) {
-          due.completion->close(due.at);
-        }
-      }) {}
+      results_([this](const DueResult& due) { deliver(due); }) {}
 
+// RTL runs only when a result is due, so the jobs that start before then overlap this one.
 void OverlappingPort::submit(protection::CipherJob& job) {
-  const auto announce = [this](Completion& completion, Time at) {
+  protection::UnitPool::Started started = units.start(job);
+  const std::shared_ptr<Ticket> ticket = std::move(started.ticket);
+  const auto announce = [&](Completion& completion, Time at, Time (Ticket::*reach)()) {
     completion.open();
-    results_.push({&completion, at}, at);
+    results_.push({&completion, at, ticket, reach}, at);
   };
-  const protection::CipherUnits::Ends ends = units.run(job);
   if (job.hurried) {
-    announce(job.decrypted, ends.decrypted);
+    announce(job.decrypted, started.ends.decrypted, &Ticket::decrypted);
   }
-  announce(job.done, ends.done);
+  announce(job.done, started.ends.done, &Ticket::done);
+}
+
+void OverlappingPort::deliver(const DueResult& due) {
+  try {
+    if (!halted_) {
+      due.completion->close(due.ticket ? (*due.ticket.*due.reach)() : due.at);
+    }
+  } catch (const protection::Failure& failed) {
+    failed_(failed);
+  }
 }
 
 void OverlappingPort::read_line(const Transfer& part, Time at, Completion& arrived) {

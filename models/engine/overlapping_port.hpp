@@ -35,9 +35,13 @@ class OverlappingPort : public MemoryPort {
     Access* next = nullptr;
   };
 
+  using Ticket = protection::RtlUnit::Ticket;
   struct DueResult {
     Completion* completion;
     Time at;
+    // In RTL, what runs the job that far and says when it really got there.
+    std::shared_ptr<Ticket> ticket;
+    Time (Ticket::*reach)();
   };
 
   void read_line(const Transfer& part, Time at, Completion& arrived) override;
@@ -46,6 +50,7 @@ class OverlappingPort : public MemoryPort {
 
   void start(Access& access, const Transfer& part, Time at, Completion& completion);
   void finish(Access& access);
+  void deliver(const DueResult& due);
 
   std::function<void(const protection::Failure&)> failed_;
   bus::PayloadPool<Access> pool_;

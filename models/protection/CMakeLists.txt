@@ -6,12 +6,21 @@ memgrove_library(protection
     cost.cpp
     design.cpp
     hardware/core_catalogue.cpp
+    hardware/datapath.cpp
+    hardware/job_timer.cpp
+    hardware/planned_sequencer.cpp
+    hardware/rtl_unit.cpp
     hardware/twin_core.cpp
+    hardware/unit_design.cpp
+    hardware/unit_pool.cpp
+    hardware/vector_line.cpp
     key_tree/key_tree.cpp
     key_tree/key_tree_image.cpp
     layout.cpp
     modes/flat_ocb_mode.cpp
     modes/meas_modes.cpp
+    modes/modes.cpp
+    modes/plan.cpp
     modes/pxor_modes.cpp
     modes/sit_modes.cpp
     nonce_tree/counter_format.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "base/transfer.hpp"
@@ -10,6 +11,7 @@ namespace memgrove::protection {
 
 enum class Unit { leaf, node, recovery };
 inline constexpr std::size_t unit_kinds = 3;
+inline constexpr std::array<const char*, unit_kinds> unit_names{"ae", "mac", "hash"};
 
 enum class Operation {
   open,    // From `stored` and the old nonce: `old_tag` and, if the mode encrypts, `plain`.
@@ -17,6 +19,7 @@ enum class Operation {
   reseal,  // Open, apply `patch`, and seal, as one job that shares what it can.
   update,  // Seal, given that `old_tag` is the tag of `stored` under the old nonce.
 };
+inline constexpr std::array operation_names{"open", "seal", "reseal", "update"};
 
 // One use of a cipher unit. For a MAC, `stored` and `plain` are the old and the new message.
 struct CipherJob {

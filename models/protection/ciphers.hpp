@@ -11,6 +11,7 @@ class Ciphers {
  public:
   explicit Ciphers(const Design& design);
 
+  bool has(Unit unit) const { return modes_[static_cast<std::size_t>(unit)] != nullptr; }
   const Mode& mode(Unit unit) const { return *modes_[static_cast<std::size_t>(unit)]; }
   void execute(CipherJob& job) const { mode(job.unit).execute(job); }
 

@@ -12,13 +12,15 @@ namespace memgrove::protection {
 // Why an engine stopped serving requests.
 class Failure : public std::runtime_error {
  public:
-  enum class Kind { integrity, counter_exhausted, memory_error };
+  enum class Kind { integrity, counter_exhausted, memory_error, rtl_error };
 
   // Level 0 is next to the root, and the leaves are at the tree's depth.
-  Failure(Kind failed, Address place, std::optional<unsigned> tree_level, Time instant)
-      : std::runtime_error(fmt::format(
-            "{} at address {:#x}{}, time {:.3f} ns", describe(failed), place,
-            tree_level ? fmt::format(", level {}", *tree_level) : "", to_nanoseconds(instant))),
+  Failure(Kind failed, Address place, std::optional<unsigned> tree_level, Time instant,
+          std::string_view detail = {})
+      : std::runtime_error(
+            fmt::format("{} at address {:#x}{}, time {:.3f} ns{}{}", describe(failed), place,
+                        tree_level ? fmt::format(", level {}", *tree_level) : "",
+                        to_nanoseconds(instant), detail.empty() ? "" : ": ", detail)),
         kind(failed),
         address(place),
         level(tree_level),
@@ -36,6 +38,8 @@ class Failure : public std::runtime_error {
         return "integrity failure";
       case Kind::counter_exhausted:
         return "counter exhausted (protection.counter_bits)";
+      case Kind::rtl_error:
+        return "RTL error";
       default:
         return "memory refused an access";
     }

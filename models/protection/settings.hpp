@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ enum class Recovery { automatic, none, crystalor };
 enum class Initial { fresh, aged };
 enum class Update { lazy, eager };
 enum class Release { verified, early };
+enum class Lockstep { off, on };
+
+class RtlProvider;
 
 inline constexpr std::uint64_t largest_protected_size = pib;
 inline constexpr std::uint64_t default_protected_size = 256 * mib;
@@ -54,6 +58,10 @@ struct EngineSettings {
   std::uint64_t ascon_rounds = 3;
   std::optional<Time> log_line_time{};
   Release release = Release::verified;
+  std::vector<std::string> rtl{"none"};
+  Lockstep lockstep = Lockstep::off;
+  // Builds what `rtl` names.
+  std::shared_ptr<RtlProvider> rtl_provider{};
 
   void declare(Parameters& parameters);
 

@@ -30,11 +30,16 @@ def test_designs_differ_only_in_what_is_printed(memgrove, preset):
     assert not differing & {"size", "leaf", "device", "metadata_cache"}
 
 
+def rounded(result):
+    # A row has been through Boost's JSON parser, which may miss a double's last bit.
+    return json.loads(json.dumps(result), parse_float=lambda text: f"{float(text):.13g}")
+
+
 def test_a_row_is_the_same_as_a_run_of_its_design(memgrove):
     for jobs in (1, 3):
         row = memgrove("compare", "--jobs", jobs, *TRAFFIC).result["designs"][4]
         alone = memgrove("run", *TRAFFIC, protection__counters="split").result
-        assert figures(row["run"]) == figures(alone)
+        assert rounded(figures(row["run"])) == rounded(figures(alone))
 
 
 def test_a_depth_sets_one_size_for_all(memgrove):

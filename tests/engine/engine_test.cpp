@@ -22,7 +22,7 @@ using test::Access;
 using test::Data;
 
 constexpr std::array timings{Timing::lt, Timing::at};
-constexpr protection::EngineSettings bare_engine{.clock = gigahertz, .metadata_cache = 0};
+const protection::EngineSettings bare_engine{.clock = gigahertz, .metadata_cache = 0};
 
 // driver ─ [cache] ─ engine ─ first touch ─ memory
 struct Bench : sc_core::sc_module {

@@ -46,9 +46,8 @@ TEST_CASE("Cycles match Table 3 of the ELM paper") {
     CHECK(of("elm2").verify_cycles == elm_verify);
     CHECK(of("sit").verify_cycles == sit_verify);
     CHECK(of("sit-incremental").verify_cycles == sit_verify);
-    // Ten AES calls on a 10-stage pipeline end after 19 cycles, where the paper has 20.
-    CHECK(of("sit").update_cycles == (sit == 20 ? 19 : sit));
-    CHECK(of("sit-incremental").update_cycles == (incremental == 20 ? 19 : incremental));
+    CHECK(of("sit").update_cycles == sit);
+    CHECK(of("sit-incremental").update_cycles == incremental);
   }
 }
 

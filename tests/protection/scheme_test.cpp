@@ -340,8 +340,9 @@ TEST_CASE("An overflow rewrites every sibling and is charged for it") {
   CHECK(lines_in(rig.reads, Traffic::reencryption) == 7);
   CHECK(lines_in(rig.writes, Traffic::reencryption) == 7);
   CHECK(rig.stored(3 * line_bytes, 64) != sibling);
-  // After the lookup, each job holds the unit for 6 cycles. The last decrypts, then encrypts.
-  CHECK(rig.last.done - before == cycles_to_time(2 + 7 * 6UL + 28, 2 * gigahertz));
+  // After the lookup, the write holds the unit for 7 cycles. A sibling must be decrypted before it
+  // is encrypted, so each holds it for 15 and takes 29.
+  CHECK(rig.last.done - before == cycles_to_time(2 + 7 + 6 * 15UL + 29, 2 * gigahertz));
 }
 
 TEST_CASE("MEAS renews the keys and masks of a whole path") {

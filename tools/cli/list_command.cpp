@@ -4,6 +4,7 @@
 #include "cli/table.hpp"
 #include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
+#include "protection/hardware/core_catalogue.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -20,17 +21,11 @@ std::vector<Row> rows_of(const Items& items, Describe describe) {
   return rows;
 }
 
-std::vector<Row> core_rows(const protection::EngineSettings& engine) {
-  const protection::Cores cores;
-  const auto timing = [](protection::CoreTiming core) {
-    return fmt::format("latency {}, issue interval {}", core.latency, core.interval);
-  };
-  return {{"aes-128", timing(cores.aes)},
-          {"aes4", timing(cores.aes4)},
-          {"gf64-multiplier", timing(cores.multiplier)},
-          {"prince", timing(cores.small_cipher)},
-          {"qarma-64", timing(cores.small_cipher)},
-          {"ascon", fmt::format("iterated, {} rounds a cycle", engine.ascon_rounds)}};
+std::string timing_of(const protection::CoreDefinition& core) {
+  if (core.kind == protection::CoreKind::ascon) {
+    return fmt::format("iterated, {} rounds a cycle", core.rounds_per_step);
+  }
+  return fmt::format("latency {}, issue interval {}", core.timing.latency, core.timing.interval);
 }
 
 }  // namespace
@@ -53,7 +48,7 @@ int list_command(const Invocation& invocation) {
   };
   section("schemes",
           rows_of(protection::scheme_catalogue(), &protection::SchemeDefinition::summary));
-  section("cores", core_rows(settings.engine));
+  section("cores", rows_of(protection::core_catalogue(), timing_of));
   section("presets", rows_of(platforms::presets(), &DataFile::description));
   section("devices", rows_of(platforms::devices(), &DataFile::description));
   section("workloads", rows_of(platforms::workloads(), &DataFile::description));

@@ -25,7 +25,6 @@ constexpr Kernels table{
     .prince_decrypt = prince::run_one<Isa, Direction::decrypt>,
     .qarma_encrypt = qarma::run_one<Isa, Direction::encrypt>,
     .qarma_decrypt = qarma::run_one<Isa, Direction::decrypt>,
-    .pxor_hash = pxor_hash<Isa>,
     .pxor_hash_term = pxor_hash_term<Isa>,
     .pxor_mac_tag = pxor_mac_tag<Isa>,
     .pxor_mac_tags = pxor_mac_tags<Isa>,

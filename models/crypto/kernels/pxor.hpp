@@ -21,11 +21,6 @@ Vector pxor_sum(const Aes& key, const Masks& masks, ConstBytes data) {
 }
 
 template <typename Isa>
-[[gnu::flatten]] Block pxor_hash(const Aes& key, const Masks& masks, ConstBytes data) {
-  return to_block(pxor_sum<Isa>(key, masks, data));
-}
-
-template <typename Isa>
 [[gnu::flatten]] Block pxor_hash_term(const Aes& key, const Block& l, std::uint64_t index,
                                       const Block& data) {
   return to_block(aes<Isa>(key, Isa::load_fresh(data) ^ multiply_block<Isa>(load(l), index)));

@@ -49,7 +49,6 @@ struct Kernels {
   std::uint64_t (*prince_decrypt)(Prince::Key, std::uint64_t);
   std::uint64_t (*qarma_encrypt)(Qarma::Variant, Qarma::Key, std::uint64_t tweak, std::uint64_t);
   std::uint64_t (*qarma_decrypt)(Qarma::Variant, Qarma::Key, std::uint64_t tweak, std::uint64_t);
-  Block (*pxor_hash)(const Aes&, const Masks&, ConstBytes data);
   Block (*pxor_hash_term)(const Aes&, const Block& l, std::uint64_t index, const Block& data);
   Block (*pxor_mac_tag)(const PxorMac::Key&, const Block& nonce, ConstBytes message);
   TagPair (*pxor_mac_tags)(const PxorMac::Key&, const Block& old_nonce, ConstBytes old_message,

@@ -1,6 +1,8 @@
 // Blocks and words as the numbers that hardware has on its ports.
 #pragma once
 
+#include <algorithm>
+
 #include "crypto/block.hpp"
 #include "protection/hardware/core.hpp"
 
@@ -26,6 +28,22 @@ inline Wide to_wide(ConstBytes bytes) {
 
 inline crypto::Block to_block(Wide value) {
   return crypto::join_words(high(value), low(value));
+}
+
+inline Wide block_at(ConstBytes message, std::size_t block) {
+  return to_wide(message.subspan(block * crypto::block_bytes));
+}
+
+inline void put_block(Bytes message, std::size_t block, Wide value) {
+  std::ranges::copy(to_block(value), &message[block * crypto::block_bytes]);
+}
+
+inline std::uint64_t word_at(ConstBytes message, std::size_t word) {
+  return boost::endian::load_big_u64(&message[word * crypto::word_bytes]);
+}
+
+inline void put_word(Bytes message, std::size_t word, std::uint64_t value) {
+  boost::endian::store_big_u64(&message[word * crypto::word_bytes], value);
 }
 
 }  // namespace memgrove::protection

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <boost/crc.hpp>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/random.hpp"
+#include "crypto/backend.hpp"
 
 namespace memgrove::protection {
 
@@ -20,9 +22,15 @@ class KeyStore {
   };
 
   explicit KeyStore(std::uint64_t seed) : seed_(seed) {}
+  // For a test vector: a mode gets this key, whatever it asks for.
+  KeyStore(std::vector<std::uint8_t> given, crypto::Backend computed_by)
+      : backend(computed_by), given_(std::move(given)) {}
 
   // The keys, one after another.
   std::vector<std::uint8_t> draw(const std::vector<Key>& keys) {
+    if (given_) {
+      return *given_;
+    }
     std::vector<std::uint8_t> drawn;
     for (const Key& key : keys) {
       reserve(key);
@@ -45,8 +53,11 @@ class KeyStore {
     return total;
   }
 
+  const crypto::Backend backend = crypto::best_backend();
+
  private:
-  std::uint64_t seed_;
+  std::uint64_t seed_ = 0;
+  std::optional<std::vector<std::uint8_t>> given_;
   std::map<std::string, std::size_t> sizes_;
 };
 

@@ -1,8 +1,9 @@
-// What the nonce-based modes have in common. A subclass adds the schedule.
+// What the nonce-based modes have in common. A subclass adds the plan.
 #pragma once
 
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "protection/modes/mode.hpp"
 
@@ -14,7 +15,8 @@ inline constexpr std::size_t aes_block_bytes = 16;
 template <typename Cipher>
 class AeMode : public Mode {
  public:
-  explicit AeMode(Cipher cipher) : cipher_(std::move(cipher)) {}
+  AeMode(std::string_view mode_name, Cores used, ConstBytes drawn, Cipher cipher)
+      : Mode(mode_name, used, drawn), cipher_(std::move(cipher)) {}
 
   void execute(CipherJob& job) const override {
     if (job.operation == Operation::open || job.operation == Operation::reseal) {
@@ -56,11 +58,24 @@ JobShape shape_of_messages(const CipherJob& job) {
   return shape;
 }
 
+// The blocks that differ. Since a unit has no job without a block, it gets the first if none does.
+template <std::size_t block_bytes>
+std::vector<std::size_t> changed_blocks(const CipherJob& job) {
+  std::vector<std::size_t> changed;
+  for (std::size_t at = 0; at < job.plain.size(); at += block_bytes) {
+    if (std::memcmp(&job.stored[at], &job.plain[at], block_bytes) != 0) {
+      changed.push_back(at / block_bytes);
+    }
+  }
+  return changed.empty() ? std::vector<std::size_t>{0} : changed;
+}
+
 // Authentication of tree nodes, over a MAC with `tag`, `verify_and_update` and `update`.
-template <typename Mac, std::size_t block_bytes>
+template <typename Mac>
 class MacMode : public Mode {
  public:
-  explicit MacMode(Mac mac) : mac_(std::move(mac)) {}
+  MacMode(std::string_view mode_name, Cores used, ConstBytes drawn, Mac mac)
+      : Mode(mode_name, used, drawn), mac_(std::move(mac)) {}
 
   void execute(CipherJob& job) const override {
     switch (job.operation) {
@@ -81,10 +96,6 @@ class MacMode : public Mode {
         job.new_tag = mac_.update(job.old_nonce, job.stored, job.old_tag, job.new_nonce, job.plain);
         break;
     }
-  }
-
-  JobShape shape(const CipherJob& job) const override {
-    return shape_of_messages<block_bytes>(job);
   }
 
  private:

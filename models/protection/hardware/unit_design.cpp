@@ -1,0 +1,50 @@
+#include "protection/hardware/unit_design.hpp"
+
+#include <algorithm>
+
+#include "protection/modes/modes.hpp"
+
+namespace memgrove::protection {
+namespace {
+
+// By kind. Each stands for whichever core of that kind is chosen.
+constexpr std::array<std::string_view, core_kinds> families{"aes",   "aes",   "aes4",      "prince",
+                                                            "qarma", "ascon", "multiplier"};
+
+bool lists(const EngineSettings& engine, std::initializer_list<std::string_view> names) {
+  return std::ranges::find_first_of(engine.rtl, names) != engine.rtl.end();
+}
+
+}  // namespace
+
+UnitDesign::UnitDesign(const Mode& carried_out, const EngineSettings& engine)
+    : mode(carried_out),
+      clock(engine.clock),
+      sequencer_in_rtl(find_mode(mode.name) != nullptr && lists(engine, {"units", mode.name})) {
+  for (std::size_t role = 0; role < roles; ++role) {
+    if (const std::optional<CoreKind> kind = mode.cores.in(static_cast<Role>(role))) {
+      cores[role] = &select_core(*kind, engine);
+      const std::string_view family = families[static_cast<std::size_t>(*kind)];
+      core_in_rtl[role] = lists(engine, {"units", "cores", family, cores[role]->name});
+    }
+  }
+}
+
+bool UnitDesign::uses_rtl() const {
+  return sequencer_in_rtl || std::ranges::count(core_in_rtl, true) > 0;
+}
+
+std::vector<std::string> rtl_choices() {
+  std::vector<std::string> choices{"none", "cores", "units"};
+  const auto add = [&choices](std::string_view name) {
+    if (std::ranges::count(choices, name) == 0) {
+      choices.emplace_back(name);
+    }
+  };
+  std::ranges::for_each(mode_catalogue(), add, &ModeDefinition::name);
+  std::ranges::for_each(families, add);
+  std::ranges::for_each(core_catalogue(), add, &CoreDefinition::name);
+  return choices;
+}
+
+}  // namespace memgrove::protection
