@@ -12,6 +12,7 @@ memgrove_library(platforms
     run_results.cpp
   USES
     memgrove::cache
+    memgrove::cosim
     memgrove::cpu
     memgrove::engine
     memgrove::memory

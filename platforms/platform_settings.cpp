@@ -1,6 +1,7 @@
 #include "platforms/platform_settings.hpp"
 
 #include "platforms/data_files.hpp"
+#include "rtl/cosim/verilated_units.hpp"
 
 namespace memgrove::platforms {
 
@@ -45,6 +46,7 @@ void PlatformSettings::resolve() {
   memory.check();
   traffic.resolve(memory.clock);
   engine.log_line_time = engine.log_line_time.value_or(memory.line_time());
+  engine.rtl_provider = std::make_shared<rtl::VerilatedUnits>(seed);
   const protection::Design resolved = design();
   protection = resolved.settings;
   engine = resolved.engine;

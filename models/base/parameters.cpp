@@ -42,6 +42,25 @@ Parameter::Value recorded(std::uint64_t value, const Range& range) {
   return format_quantity(value, range.dimension);
 }
 
+// A list may have the brackets and quotes of TOML or JSON.
+std::vector<std::string> items_of(std::string_view text) {
+  std::vector<std::string> items;
+  boost::split(items, text, boost::is_any_of(","));
+  for (std::string& item : items) {
+    boost::trim_if(item, boost::is_any_of("[]\"' \t"));
+  }
+  return items;
+}
+
+std::size_t index_of(std::string_view text, const std::vector<std::string>& names) {
+  const auto found =
+      std::ranges::find_if(names, [&](const auto& name) { return boost::iequals(name, text); });
+  if (found == names.end()) {
+    throw InputError("must be one of {}, not \"{:.60}\"", fmt::join(names, ", "), text);
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -93,12 +112,9 @@ void Parameters::declare(std::string key, std::optional<std::uint64_t>& field, R
 void Parameters::declare(std::string key, std::vector<std::uint64_t>& field, Range range,
                          std::string meaning) {
   const auto set = [&field, range](std::string_view text) {
-    std::vector<std::string> items;
-    boost::split(items, boost::trim_copy_if(std::string(text), boost::is_any_of("[]")),
-                 boost::is_any_of(","));
     field.clear();
-    for (const std::string& item : items) {
-      field.push_back(parse(boost::trim_copy(item), range));
+    for (const std::string& item : items_of(text)) {
+      field.push_back(parse(item, range));
     }
   };
   const auto text = [&field] { return fmt::format("{}", fmt::join(field, ",")); };
@@ -118,17 +134,25 @@ void Parameters::declare(std::string key, std::string& field, const std::vector<
       });
 }
 
+void Parameters::declare(std::string key, std::vector<std::string>& field,
+                         const std::vector<std::string>& names, std::string meaning) {
+  const auto set = [&field, names](std::string_view text) {
+    field.clear();
+    for (const std::string& item : items_of(text)) {
+      field.push_back(names[index_of(item, names)]);
+    }
+  };
+  const auto text = [&field] { return boost::join(field, ","); };
+  parameters_.push_back({std::move(key), boost::join(names, ", ") + ", or a list", "",
+                         std::move(meaning), set, text, text});
+}
+
 void Parameters::declare_choice(std::string key, std::vector<std::string> names,
                                 std::string meaning, std::function<void(std::size_t)> choose,
                                 std::function<std::size_t()> chosen) {
   const std::string range = boost::join(names, ", ");
-  const auto set = [names, range, choose = std::move(choose)](std::string_view text) {
-    const auto found =
-        std::ranges::find_if(names, [&](const auto& name) { return boost::iequals(name, text); });
-    if (found == names.end()) {
-      throw InputError("must be one of {}, not \"{:.60}\"", range, text);
-    }
-    choose(static_cast<std::size_t>(found - names.begin()));
+  const auto set = [names, choose = std::move(choose)](std::string_view text) {
+    choose(index_of(text, names));
   };
   const auto text = [names = std::move(names), chosen = std::move(chosen)] {
     return names.at(chosen());

@@ -68,6 +68,10 @@ class Parameters {
   void declare(std::string key, std::string& field, const std::vector<std::string>& names,
                std::string meaning);
 
+  // One of the names, or several between commas.
+  void declare(std::string key, std::vector<std::string>& field,
+               const std::vector<std::string>& names, std::string meaning);
+
   // `names` follow the order of the enumerators.
   template <typename Enum>
     requires std::is_enum_v<Enum>

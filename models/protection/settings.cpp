@@ -1,6 +1,7 @@
 #include "protection/settings.hpp"
 
 #include "protection/catalogue.hpp"
+#include "protection/hardware/unit_design.hpp"
 
 namespace memgrove::protection {
 
@@ -63,6 +64,15 @@ void EngineSettings::declare(Parameters& parameters) {
                      "Units for tree nodes (MAC, or MEAS's ENC). Auto is one per level.");
   parameters.declare("engine.ae_units", ae_units, Range::count(1, 64, "units"),
                      "Units for leaves.");
+  parameters.declare("engine.core", core, core_choices(),
+                     "Architecture of the cipher cores: unrolled and pipelined, one round a cycle, "
+                     "or one byte a cycle. It may also name a core of your own.");
+  parameters.declare("engine.rtl", rtl, rtl_choices(),
+                     "What runs as Verilated RTL: the cipher cores, whole units with their cores, "
+                     "or the blocks listed.");
+  parameters.declare(
+      "engine.lockstep", lockstep, {"off", "on"},
+      "Compare each job in RTL with its C++ twin, and stop at the first difference.");
   parameters.declare("engine.ascon_rounds", ascon_rounds, Range::count(1, 8, "rounds"),
                      "Ascon rounds in one cycle.");
   parameters.declare("engine.log_line_time", log_line_time, Range::duration(0, 100 * microsecond),

@@ -44,6 +44,7 @@ std::vector<std::string> rtl_choices() {
   std::ranges::for_each(mode_catalogue(), add, &ModeDefinition::name);
   std::ranges::for_each(families, add);
   std::ranges::for_each(core_catalogue(), add, &CoreDefinition::name);
+  std::ranges::for_each(user_cores(), add, &UserCore::name);
   return choices;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -68,6 +69,16 @@ std::vector<std::size_t> changed_blocks(const CipherJob& job) {
     }
   }
   return changed.empty() ? std::vector<std::size_t>{0} : changed;
+}
+
+// The blocks that a PXOR unit is given: all of them or, for an update, those that differ.
+inline std::vector<std::size_t> visited_blocks(const CipherJob& job, const JobShape& shape) {
+  if (shape.operation == Operation::update) {
+    return changed_blocks<aes_block_bytes>(job);
+  }
+  std::vector<std::size_t> all(shape.blocks);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 // Authentication of tree nodes, over a MAC with `tag`, `verify_and_update` and `update`.

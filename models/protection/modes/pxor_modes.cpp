@@ -25,7 +25,7 @@ class Terms {
 
   void add_blocks(const CipherJob& job, const JobShape& shape, Wide mask_key,
                   std::uint64_t before) {
-    const auto add_block = [&](std::size_t block) {
+    for (const std::size_t block : visited_blocks(job, shape)) {
       const Wide mask = multiple(mask_key, before + block + 1);
       const bool has_old = shape.operation != Operation::seal;
       const bool shared =
@@ -36,13 +36,6 @@ class Terms {
       if (shape.seals() && !shared) {
         add(block_at(job.plain, block) ^ mask, false, true);
       }
-    };
-    if (shape.operation == Operation::update) {
-      std::ranges::for_each(changed_blocks<aes_block_bytes>(job), add_block);
-      return;
-    }
-    for (std::size_t block = 0; block < shape.blocks; ++block) {
-      add_block(block);
     }
   }
 

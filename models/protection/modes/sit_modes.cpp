@@ -153,9 +153,7 @@ class SitMacMode : public MacMode<crypto::SitMac> {
                       [&](std::uint64_t mask) { earlier = mask ^ word_at(job.old_tag, 0); });
     }
     if (shape.seals()) {
-      const bool by_difference = incremental_ && shape.operation != Operation::seal;
-      const Hash& new_hash =
-          product_.hash(plan, by_difference ? word_differences(job) : all_words(job.plain));
+      const Hash& new_hash = product_.hash(plan, new_words(job, shape, incremental_));
       product_.finish(plan, new_hash, job.new_nonce,
                       [&](std::uint64_t tag) { into(job.new_tag)(tag ^ earlier); });
     }

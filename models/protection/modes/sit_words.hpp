@@ -21,8 +21,16 @@ inline std::vector<SitWord> all_words(ConstBytes message) {
   return words;
 }
 
-// The hash is linear, so an incremental unit multiplies only the difference of a changed word.
-inline std::vector<SitWord> word_differences(const CipherJob& job) {
+// The words for a job's new tag. The hash is linear, so an incremental unit multiplies only the
+// difference of each word that changed.
+inline std::vector<SitWord> new_words(const CipherJob& job, const JobShape& shape,
+                                      bool incremental) {
+  if (!shape.seals()) {
+    return {};
+  }
+  if (!incremental || shape.operation == Operation::seal) {
+    return all_words(job.plain);
+  }
   std::vector<SitWord> words;
   for (const std::size_t place : changed_blocks<crypto::word_bytes>(job)) {
     words.push_back({place, word_at(job.stored, place) ^ word_at(job.plain, place)});

@@ -1,0 +1,38 @@
+#include "rtl/cosim/verilated_units.hpp"
+
+#include "rtl/cosim/rtl_sequencer.hpp"
+#include "rtl/verilated/clock_domain.hpp"
+#include "rtl/verilated/rtl_core.hpp"
+
+namespace memgrove::rtl {
+
+protection::UnitParts VerilatedUnits::build(const protection::UnitDesign& design,
+                                            const std::string& instance) {
+  std::optional<Waveform> waveform;
+  if (waveform_ && !instance.empty()) {
+    waveform = waveform_;
+    waveform->path.replace_extension(instance + waveform_->path.extension().string());
+    waveform_files_.push_back(waveform->path);
+  }
+  const auto domain = std::make_shared<ClockDomain>(waveform);
+  protection::UnitParts parts(design);
+  parts.clock = [domain](Time now, Time period) { domain->clock(now, period); };
+
+  const protection::Mode& mode = design.mode;
+  if (const Transactor* transactor = find_transactor(mode.name);
+      transactor != nullptr && design.sequencer_in_rtl) {
+    parts.sequencer =
+        std::make_unique<RtlSequencer>(domain->add(mode.name, "unit"), mode, *transactor);
+  }
+  constexpr std::array role_names{"cipher", "inverse", "helper"};
+  for (std::size_t role = 0; role < protection::roles; ++role) {
+    if (design.core_in_rtl[role]) {
+      const protection::CoreDefinition& core = *design.cores[role];
+      parts.cores[role] =
+          std::make_unique<RtlCore>(domain->add(core.name, role_names[role]), core.kind, seed_++);
+    }
+  }
+  return parts;
+}
+
+}  // namespace memgrove::rtl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "protection/hardware/datapath.hpp"
+#include "rtl/verilated/waveform.hpp"
+
+namespace memgrove::rtl {
+
+// Builds the engine's units with the blocks that `engine.rtl` names Verilated. Give it to
+// EngineSettings::rtl_provider.
+class VerilatedUnits : public protection::RtlProvider {
+ public:
+  // Units keep their own time, so each has its own waveform file: run.fst gives run.ae0.fst.
+  explicit VerilatedUnits(std::uint64_t seed = 0, std::optional<Waveform> waveform = {})
+      : seed_(seed), waveform_(std::move(waveform)) {}
+
+  protection::UnitParts build(const protection::UnitDesign& design,
+                              const std::string& instance) override;
+
+  const std::vector<std::filesystem::path>& waveform_files() const { return waveform_files_; }
+
+ private:
+  std::uint64_t seed_;
+  std::optional<Waveform> waveform_;
+  std::vector<std::filesystem::path> waveform_files_;
+};
+
+}  // namespace memgrove::rtl
