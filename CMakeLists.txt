@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(memgrove VERSION 0.1.0 LANGUAGES CXX)
 
 option(MEMGROVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(MEMGROVE_CORES "" CACHE PATH "A folder whose CMakeLists.txt calls memgrove_core")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,12 +18,15 @@ include(tools/cmake/guest.cmake)
 include(tools/cmake/rtl.cmake)
 include(tools/cmake/targets.cmake)
 
+if(MEMGROVE_TESTS)
+  enable_testing()
+endif()
+
 add_subdirectory(models)
 add_subdirectory(rtl)
 add_subdirectory(platforms)
 add_subdirectory(tools/cli)
 
 if(MEMGROVE_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -10,6 +10,7 @@ memgrove_library(protection
     hardware/job_timer.cpp
     hardware/planned_sequencer.cpp
     hardware/rtl_unit.cpp
+    hardware/synthesis_figures.cpp
     hardware/twin_core.cpp
     hardware/unit_design.cpp
     hardware/unit_pool.cpp

@@ -24,7 +24,8 @@ module aes4_round (
   always_ff @(posedge clk_i) begin
     keys_q <= {key_i[511:384], busy ? keys_q[383:128] : key_i[383:128]};
     if (advance) begin
-      data_o <= aes_pkg::mix_columns(aes_pkg::sub_bytes(aes_pkg::shift_rows(keyed, 1'b0), 1'b0), 1'b0);
+      data_o <=
+          aes_pkg::mix_columns(aes_pkg::sub_bytes(aes_pkg::shift_rows(keyed, 1'b0), 1'b0), 1'b0);
     end
   end
 

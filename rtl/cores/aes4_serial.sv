@@ -35,7 +35,8 @@ module aes4_serial (
   logic [ 31:0] tail;
   always_comb begin
     tail = {
-      data_o[23:0], aes_sbox_pkg::sbox(data_o[127:120] ^ keys_q[{round_q, ~byte_q[3:0], 3'b0}+:8], 1'b0)
+      data_o[23:0],
+      aes_sbox_pkg::sbox(data_o[127:120] ^ keys_q[{round_q, ~byte_q[3:0], 3'b0}+:8], 1'b0)
     };
     if (byte_q[1:0] == 2'd3) tail = aes_pkg::mix_column(tail, 1'b0);
   end
@@ -45,7 +46,8 @@ module aes4_serial (
     else if (advance) data_o <= aes_pkg::shift_rows(data_i, 1'b0);
 
     if (!busy) begin
-      for (int i = 0; i < 4; i++) keys_q[128*i+:128] <= aes_pkg::shift_rows(key_i[128*i+:128], 1'b0);
+      for (int i = 0; i < 4; i++)
+        keys_q[128*i+:128] <= aes_pkg::shift_rows(key_i[128*i+:128], 1'b0);
     end
   end
 

@@ -31,7 +31,8 @@ package aes_pkg;
   // The inverse matrix is the forward one times the circulant (5, 0, 4, 0).
   function automatic logic [31:0] mix_column(logic [31:0] column, logic inverse);
     logic [31:0] x, pairs;
-    x = inverse ? column ^ double_bytes(double_bytes(column ^ {column[15:0], column[31:16]})) : column;
+    x = inverse ? column ^ double_bytes(double_bytes(column ^ {column[15:0], column[31:16]})) :
+        column;
     pairs = x ^ {x[23:0], x[31:24]};
     mix_column = double_bytes(pairs) ^ ({x[23:0], x[31:24]} ^ {pairs[15:0], pairs[31:16]});
   endfunction
@@ -47,7 +48,8 @@ package aes_pkg;
     round_constant = constants[8*step+:8];
   endfunction
 
-  function automatic logic [127:0] step_key(logic [127:0] key, logic [7:0] constant, logic backwards);
+  function automatic logic [127:0] step_key(logic [127:0] key, logic [7:0] constant,
+                                            logic backwards);
     logic [31:0] w0, w1, w2, w3, last, added;
     {w0, w1, w2, w3} = key;
     last = backwards ? w3 ^ w2 : w3;

@@ -52,7 +52,8 @@ package aes_sbox_pkg;
     logic [7:0] y;
     y = inverse ? transform(InverseAffineThenToTower, x ^ AffineConstant) : transform(ToTower, x);
     y = invert256(y);
-    compute = inverse ? transform(FromTower, y) : transform(FromTowerThenAffine, y) ^ AffineConstant;
+    compute =
+        inverse ? transform(FromTower, y) : transform(FromTowerThenAffine, y) ^ AffineConstant;
   endfunction
 
 `ifdef VERILATOR

@@ -25,7 +25,8 @@ module prince_round (
     if (!busy) output_key_q <= output_key;
 
     if (step >= 4'd6) begin
-      data_o <= prince_pkg::backward(data_o, key_q, 4'd11 - step) ^ (step == 4'd11 ? output_key_q : '0);
+      data_o <= prince_pkg::backward(data_o, key_q, 4'd11 - step) ^
+          (step == 4'd11 ? output_key_q : '0);
     end else if (advance) begin
       data_o <= prince_pkg::forward(busy ? data_o : data_i ^ input_key, key, step);
     end

@@ -27,7 +27,8 @@ module qarma_pipelined (
     first_half = {tweak, x};
   endfunction
 
-  function automatic logic [63:0] second_half(logic [127:0] middle, logic [127:0] keys, logic decrypt);
+  function automatic logic [63:0] second_half(logic [127:0] middle, logic [127:0] keys,
+                                              logic decrypt);
     logic [63:0] input_key, output_key, key, tweak, x;
     {input_key, output_key} = cells_pkg::whitening_keys(keys[127:64], decrypt);
     key = cells_pkg::core_key(keys[63:0], decrypt);

@@ -53,6 +53,7 @@ package qarma_pkg;
     logic [63:0] x;
     x = cells_pkg::gather(Sigma1, state);
     backward = (round == 4'd0 ? x : cells_pkg::gather(mix(x), InverseTau)) ^
-        (tweak ^ (round == 4'd6 ? input_key : key ^ (cells_pkg::round_constant(round) ^ cells_pkg::Alpha)));
+        (tweak ^ (round == 4'd6 ? input_key :
+                  key ^ (cells_pkg::round_constant(round) ^ cells_pkg::Alpha)));
   endfunction
 endpackage

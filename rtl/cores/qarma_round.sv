@@ -39,7 +39,8 @@ module qarma_round (
           tweak_q, key, input_key, 4'd13 - step
       ) ^ (step == 4'd13 ? output_key : '0);
     end else if (advance) begin
-      data_o <= qarma_pkg::forward(busy ? data_o : data_i ^ input_key, tweak, key, output_key, step);
+      data_o <=
+          qarma_pkg::forward(busy ? data_o : data_i ^ input_key, tweak, key, output_key, step);
     end
   end
 endmodule

@@ -1,35 +1,12 @@
+include(${CMAKE_CURRENT_LIST_DIR}/block_records.cmake)
+
 find_package(Threads REQUIRED)
 find_program(MEMGROVE_VERILATOR verilator REQUIRED)
-
-# One JSON object a line, for each block. tools/synthesise and tools/lint work from it.
-set(MEMGROVE_MANIFEST ${PROJECT_BINARY_DIR}/rtl-blocks.jsonl CACHE INTERNAL "")
-file(WRITE ${MEMGROVE_MANIFEST} "")
 
 # Whatever links this can make every block by its name.
 add_library(memgrove_rtl_blocks INTERFACE)
 add_library(memgrove::rtl_blocks ALIAS memgrove_rtl_blocks)
 target_link_libraries(memgrove_rtl_blocks INTERFACE memgrove::verilated)
-
-function(memgrove_json_list result)
-  list(TRANSFORM ARGN REPLACE "([\\\"])" "\\\\\\1")
-  list(TRANSFORM ARGN REPLACE "^.+$" "\"\\0\"")
-  list(JOIN ARGN ", " items)
-  set(${result} "[${items}]" PARENT_SCOPE)
-endfunction()
-
-# A hash of all that decides a block's circuit, which comments and layout do not.
-function(memgrove_block_hash result top parameters sources)
-  set(text "${top} ${parameters}")
-  foreach(source IN LISTS sources)
-    file(READ ${source} content)
-    string(REGEX REPLACE "//[^\n]*" "" content "${content}")
-    string(APPEND text " ${content}")
-  endforeach()
-  string(REGEX REPLACE "[ \t\r\n]+" " " text "${text}")
-  string(SHA256 hash "${text}")
-  set(${result} ${hash} PARENT_SCOPE)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-endfunction()
 
 # memgrove_block(NAME name TOP module SOURCES ... [PARAMETERS K=V ...] [LIBRARY target])
 # Verilates a block and adds it to memgrove::rtl_blocks. Packages come first among the sources.
@@ -81,25 +58,34 @@ function(memgrove_block)
   target_link_libraries(${target} PRIVATE memgrove_verilator_runtime memgrove::base)
   target_compile_options(${target} PRIVATE -w)
 
-  if(arg_LIBRARY)
-    target_link_libraries(${arg_LIBRARY} INTERFACE $<TARGET_OBJECTS:${target}>)
-    add_dependencies(${arg_LIBRARY} ${target})
-    return()
+  set(library ${arg_LIBRARY})
+  if(NOT library)
+    set(library memgrove_rtl_blocks)
+    memgrove_record_block(NAME ${arg_NAME} TOP ${arg_TOP} FILES ${files} SOURCES ${sources}
+      FOLDERS ${folders} PARAMETERS ${arg_PARAMETERS} VERILATOR ${design})
   endif()
-  target_link_libraries(memgrove_rtl_blocks INTERFACE $<TARGET_OBJECTS:${target}>)
-  add_dependencies(memgrove_rtl_blocks ${target})
+  target_link_libraries(${library} INTERFACE $<TARGET_OBJECTS:${target}>)
+  add_dependencies(${library} ${target})
+endfunction()
 
-  memgrove_block_hash(hash ${arg_TOP} "${arg_PARAMETERS}" "${files}")
-  cmake_path(APPEND memgrove_SOURCE_DIR rtl OUTPUT_VARIABLE own_folder)
-  cmake_path(IS_PREFIX own_folder ${CMAKE_CURRENT_SOURCE_DIR} own)
-  string(REPLACE ON true own ${own})
-  string(REPLACE OFF false own ${own})
-  set(record ${CMAKE_CURRENT_SOURCE_DIR}/synthesis.json)
-  foreach(field sources folders design arg_PARAMETERS)
-    memgrove_json_list(${field} ${${field}})
-  endforeach()
-  file(APPEND ${MEMGROVE_MANIFEST}
-    "{\"name\": \"${arg_NAME}\", \"top\": \"${arg_TOP}\", \"sources\": ${sources}, "
-    "\"folders\": ${folders}, \"parameters\": ${arg_PARAMETERS}, \"verilator\": ${design}, "
-    "\"hash\": \"${hash}\", \"record\": \"${record}\", \"own\": ${own}}\n")
+# memgrove_core(NAME name KINDS kind ... TOP module SOURCES ... [PARAMETERS K=V ...])
+# Adds a user's cipher core, which engine.core then selects by its name, and a test that it
+# conforms. docs/cores.md has the ports and the kinds.
+function(memgrove_core)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;TOP;LIBRARY" "SOURCES;PARAMETERS;KINDS")
+  if(arg_NAME MATCHES "^(pipelined|round|serial|none|cores|units)$")
+    message(FATAL_ERROR "A core cannot be named ${arg_NAME}, which is a value of a setting")
+  endif()
+  set(kinds aes-encrypt aes-decrypt aes4 prince qarma ascon multiplier)
+  set(unknown ${arg_KINDS})
+  list(REMOVE_ITEM unknown ${kinds})
+  if(NOT arg_KINDS OR unknown)
+    list(JOIN kinds " " kinds)
+    message(FATAL_ERROR "Core ${arg_NAME}: KINDS is \"${arg_KINDS}\", but needs some of: ${kinds}")
+  endif()
+
+  memgrove_block(${ARGV})
+  if(NOT arg_LIBRARY)
+    add_test(NAME "conformance: ${arg_NAME}" COMMAND memgrove_conform ${arg_NAME})
+  endif()
 endfunction()

@@ -25,8 +25,10 @@ file(CONFIGURE OUTPUT ${FOLDER}/block.cpp @ONLY CONTENT [[
 #include "rtl/verilated/adapter.hpp"
 @hot@
 // Start-up and waveform code is not worth the optimiser's time.
+#pragma GCC push_options
 #pragma GCC optimize("O0")
-@cold@
+@cold@#pragma GCC pop_options
+
 namespace memgrove::rtl {
 namespace {
 
