@@ -51,7 +51,7 @@ std::size_t check_ports(const Model& model, CoreKind kind) {
 }
 
 void add_into(std::uint8_t* sum, ConstBytes share) {
-  std::transform(share.begin(), share.end(), sum, sum, std::bit_xor<std::uint8_t>{});
+  std::ranges::transform(share, Bytes(sum, share.size()), sum, std::bit_xor<std::uint8_t>{});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "rtl/verilated/waveform_file.hpp"
 
+#include <gtkwave/fstapi.h>
 #include <verilated_fst_c.h>
 
 #include <cerrno>
@@ -19,9 +20,10 @@ bool convert_to_vcd(const std::filesystem::path& fst, const std::filesystem::pat
   }
   bool converted = false;
   if (std::FILE* output = std::fopen(vcd.c_str(), "w")) {
+    converted = fstReaderProcessHier(reader, output) != 0;
+    // Writing the header has deselected every signal.
     fstReaderSetFacProcessMaskAll(reader);
-    converted = fstReaderProcessHier(reader, output) != 0 &&
-                fstReaderIterBlocks(reader, nullptr, nullptr, output) != 0;
+    converted = converted && fstReaderIterBlocks(reader, nullptr, nullptr, output) != 0;
     converted = std::fclose(output) == 0 && converted;
   }
   fstReaderClose(reader);
@@ -34,6 +36,7 @@ WaveformFile::WaveformFile(Waveform request)
     : request_(std::move(request)),
       fst_path_(request_.path),
       writer_(std::make_unique<VerilatedFstC>()) {
+  writer_->set_time_resolution("1ps");
   if (request_.path.extension() == ".vcd") {
     fst_path_ += ".tmp";
   } else if (request_.path.extension() != ".fst") {
@@ -63,6 +66,10 @@ WaveformFile::~WaveformFile() {
 
 void WaveformFile::dump(Time time) {
   if (!last_dump_) {
+    // Later Verilators connect the whole context at the first call, so all must exist by then.
+    for (Model* model : models_) {
+      model->trace(*writer_);
+    }
     writer_->open(fst_path_.c_str());
   } else if (time <= *last_dump_) {
     return;

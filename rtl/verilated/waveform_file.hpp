@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "rtl/verilated/model.hpp"
 #include "rtl/verilated/waveform.hpp"
@@ -16,7 +17,7 @@ class WaveformFile {
   ~WaveformFile();
 
   // Every model joins before the first dump, and outlives this.
-  void add(Model& model) { model.trace(*writer_); }
+  void add(Model& model) { models_.push_back(&model); }
 
   bool covers(Time time) const { return request_.from <= time && time <= request_.to; }
   // Does nothing unless `time` is later than that of the last dump.
@@ -26,6 +27,7 @@ class WaveformFile {
   Waveform request_;
   std::filesystem::path fst_path_;
   std::unique_ptr<VerilatedFstC> writer_;
+  std::vector<Model*> models_;
   std::optional<Time> last_dump_;
 };
 

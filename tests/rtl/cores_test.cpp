@@ -210,6 +210,23 @@ TEST_CASE("two different cores give the same data and cycles with waveforms on a
   CHECK(vcd.text().find("$enddefinitions") != std::string::npos);
 }
 
+TEST_CASE("a waveform shows each value in the cycle that has it") {
+  const ScratchFile vcd(".vcd");
+  {
+    CoreBench bench("multiplier", CoreKind::multiplier, 0, Waveform{vcd.path});
+    bench.put({{0b11}, {0b111}});
+    bench.take();
+  }
+  const std::string text = vcd.text();
+  const auto first_time_of = [&](unsigned value) {
+    const std::size_t found = text.find(fmt::format("b{:064b} ", value));
+    REQUIRE(found != std::string::npos);
+    return std::stoull(text.substr(text.rfind("\n#", found) + 2));
+  };
+  CHECK(first_time_of(0b111) == 0);
+  CHECK(first_time_of(0b1001) == CoreBench::period);
+}
+
 TEST_CASE("an unusable waveform file or block name is refused") {
   CHECK_THROWS_WITH(ClockDomain(Waveform{"waves.txt"}), ContainsSubstring(".fst or .vcd"));
   const ScratchFile missing("");
