@@ -20,9 +20,9 @@ struct Outcome {
 Outcome compute(std::istream&& in, Backend backend = best_backend()) {
   Outcome outcome;
   try {
-    cli::compute_vectors(
-        in, "my.jsonl", [&](const json::object& line) { outcome.emitted.push_back(line); },
-        backend);
+    cli::compute_vectors(in, "my.jsonl",
+                         [&](const json::object& line) { outcome.emitted.push_back(line); },
+                         {.backend = backend});
   } catch (const InputError& error) {
     outcome.error = error.what();
   }

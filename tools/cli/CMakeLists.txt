@@ -1,4 +1,4 @@
-memgrove_library(vectors SOURCES vectors.cpp USES memgrove::crypto Boost::json)
+memgrove_library(vectors SOURCES vector_job.cpp vectors.cpp USES memgrove::protection Boost::json)
 target_include_directories(memgrove_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
 add_executable(memgrove

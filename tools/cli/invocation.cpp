@@ -38,6 +38,11 @@ options::options_description options_of(const Command& command, Invocation& invo
         "write each request at the engine as a row");
     add("timeline", options::value(&invocation.timeline_path)->value_name("FILE"),
         "write those requests as a timeline for Perfetto");
+    add("waveform", options::value<std::string>()->value_name("FILE"),
+        "record the RTL: run.fst or run.vcd gives a file for each unit, such as run.ae0.fst");
+    add("from", options::value<std::string>()->value_name("TIME"),
+        "start the waveform, such as at 2us");
+    add("to", options::value<std::string>()->value_name("TIME"), "end the waveform");
   }
   if (command.takes == Takes::source_and_jobs) {
     add("jobs,j", options::value<std::string>()->value_name("N"),
@@ -78,6 +83,27 @@ std::optional<Source> source_of(const options::variables_map& given, Strings arg
   return source;
 }
 
+std::optional<rtl::Waveform> waveform_of(const options::variables_map& given) {
+  if (!given.contains("waveform")) {
+    if (given.contains("from") || given.contains("to")) {
+      throw InputError("--from and --to need --waveform");
+    }
+    return std::nullopt;
+  }
+  rtl::Waveform waveform{given["waveform"].as<std::string>()};
+  for (const auto& [name, time] : {std::pair{"from", &waveform.from}, {"to", &waveform.to}}) {
+    if (given.contains(name)) {
+      Parameters checked;
+      checked.declare(fmt::format("--{}", name), *time, Range::duration(0, 1'000'000 * second), "");
+      checked.set(checked.all().front().key, given[name].as<std::string>());
+    }
+  }
+  if (waveform.to < waveform.from) {
+    throw InputError("--to: the waveform would end before it starts");
+  }
+  return waveform;
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_invocation(const Command& command, std::span<char*> words) {
@@ -113,6 +139,7 @@ std::optional<Invocation> parse_invocation(const Command& command, std::span<cha
   }
   invocation.source =
       source_of(given, Strings(divider + (divider != words.end() ? 1 : 0), words.end()));
+  invocation.waveform = waveform_of(given);
   if (given.contains("jobs")) {
     std::uint64_t jobs = 0;
     Parameters checked;

@@ -9,6 +9,7 @@
 
 #include "platforms/configuration.hpp"
 #include "platforms/source.hpp"
+#include "rtl/verilated/waveform.hpp"
 
 namespace memgrove::cli {
 
@@ -25,6 +26,7 @@ struct Invocation {
   std::string json_path;
   std::string csv_path;
   std::string timeline_path;
+  std::optional<rtl::Waveform> waveform;
   unsigned jobs = 0;
 
   platforms::Configuration configuration() const {

@@ -6,6 +6,8 @@
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
 #include "platforms/platform.hpp"
+#include "protection/area.hpp"
+#include "rtl/cosim/verilated_units.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -93,7 +95,12 @@ void print_summary(const boost::json::value& run) {
 }  // namespace
 
 int run_command(const Invocation& invocation) {
-  const platforms::PlatformSettings settings = invocation.configuration().resolved();
+  platforms::PlatformSettings settings = invocation.configuration().resolved();
+  const auto rtl = std::make_shared<rtl::VerilatedUnits>(settings.seed, invocation.waveform);
+  settings.engine.rtl_provider = rtl;
+  if (invocation.waveform && !protection::uses_rtl(settings.design())) {
+    throw InputError("--waveform: nothing runs as RTL; add --set engine.rtl=units");
+  }
   if (!invocation.source) {
     throw InputError("run needs --workload NAME, --program ELF, --trace FILE or --traffic PATTERN");
   }
@@ -115,6 +122,9 @@ int run_command(const Invocation& invocation) {
   status.wipe();
 
   print_summary(result);
+  for (const std::filesystem::path& file : rtl->waveform_files()) {
+    fmt::print(stderr, "Wrote {}\n", file.string());
+  }
   invocation.save(result);
   if (has(result, "error")) {
     throw InputError("{}", text(result, "/error"));

@@ -5,7 +5,7 @@
 #include <istream>
 #include <string>
 
-#include "crypto/backend.hpp"
+#include "cli/vector_job.hpp"
 
 namespace memgrove::cli {
 
@@ -14,6 +14,6 @@ namespace memgrove::cli {
 // end names them. docs/cryptography.md gives the format.
 void compute_vectors(std::istream& in, const std::string& file_name,
                      const std::function<void(const boost::json::object&)>& emit,
-                     crypto::Backend backend = crypto::best_backend());
+                     const VectorBench& bench);
 
 }  // namespace memgrove::cli

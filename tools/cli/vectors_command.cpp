@@ -11,8 +11,8 @@
 namespace memgrove::cli {
 
 int vectors_command(const Invocation& invocation) {
-  boost::json::object result =
-      platforms::result_header("vectors", invocation.configuration().resolved());
+  const platforms::PlatformSettings settings = invocation.configuration().resolved();
+  boost::json::object result = platforms::result_header("vectors", settings);
   std::ifstream file;
   if (invocation.file != "-") {
     file.open(invocation.file, std::ios::binary);
@@ -29,8 +29,8 @@ int vectors_command(const Invocation& invocation) {
     }
   };
   try {
-    compute_vectors(file.is_open() ? file : std::cin, invocation.file, emit);
-  } catch (const InputError& error) {
+    compute_vectors(file.is_open() ? file : std::cin, invocation.file, emit, {settings.engine});
+  } catch (const std::runtime_error& error) {
     if (!kept.empty()) {
       result["error"] = error.what();
       invocation.save(result);

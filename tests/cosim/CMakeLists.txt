@@ -1,0 +1,3 @@
+memgrove_test(cosim
+  SOURCES platform_test.cpp units_test.cpp
+  USES memgrove::platforms memgrove::test_cores memgrove::vectors)

@@ -1,0 +1,195 @@
+// The RTL units, and the plans on RTL cores, against the modes' own code.
+
+#include <boost/json.hpp>
+#include <deque>
+#include <sstream>
+
+#include "../protection/elm_table.hpp"
+#include "cli/vectors.hpp"
+#include "protection/cost.hpp"
+#include "protection/failure.hpp"
+#include "protection/hardware/twin_core.hpp"
+#include "protection/hardware/unit_pool.hpp"
+#include "protection/hardware/vector_line.hpp"
+#include "random_job.hpp"
+#include "rtl/cosim/rtl_sequencer.hpp"
+#include "rtl/cosim/verilated_units.hpp"
+#include "rtl/verilated/clock_domain.hpp"
+#include "support/catch.hpp"
+
+namespace memgrove::protection {
+namespace {
+
+EngineSettings in_rtl(std::string_view what, const std::string& core = "pipelined") {
+  return {.core = core,
+          .rtl = {std::string(what)},
+          .rtl_provider = std::make_shared<rtl::VerilatedUnits>()};
+}
+
+std::unique_ptr<Mode> keyed(const ModeDefinition& definition) {
+  KeyStore keys(1);
+  return definition.make(keys, test::longest_random_message);
+}
+
+// With the results of the mode's own code.
+std::string expected_line(const Mode& mode, const CipherJob& given) {
+  JobCopy computed(given);
+  computed.job.operation = mode.shape(given).operation;
+  mode.execute(computed.job);
+  return vector_line(mode, given, computed.job);
+}
+
+// Jobs come faster than the unit can take them, and their results are fetched late.
+void crowd(const ModeDefinition& definition, const EngineSettings& engine, int jobs) {
+  struct Pending {
+    std::unique_ptr<JobCopy> copy;
+    std::string expected;
+    std::unique_ptr<JobCopy> given;
+    UnitPool::Ends twin;
+    std::unique_ptr<RtlUnit::Ticket> ticket{};
+  };
+  const auto mode = keyed(definition);
+  UnitPool twin(*mode, {.core = engine.core}, "twin", 1);
+  UnitPool pool(*mode, engine, "rtl", 1);
+  Random random(7, Stream::test);
+  std::deque<Pending> pending;
+  Time now = 0;
+  for (int job = 0; job < jobs || !pending.empty(); ++job) {
+    if (job < jobs) {
+      auto copy = test::random_job(definition, random);
+      now += random.below(8) == 0 ? random.below(100 * nanosecond) : 0;
+      copy->job.nonce_at = now;
+      copy->job.data_at = now + random.below(2) * random.below(60 * nanosecond);
+      CipherJob& sent = copy->job;
+      JobCopy for_twin(sent);
+      pending.push_back({std::move(copy), expected_line(*mode, sent),
+                         std::make_unique<JobCopy>(sent), twin.start(for_twin.job).ends});
+      pending.back().ticket = pool.start(sent).ticket;
+    }
+    if (job >= jobs || pending.size() > 8) {
+      const Pending& oldest = pending.front();
+      INFO(oldest.expected);
+      if (oldest.given->job.hurried) {
+        REQUIRE(oldest.ticket->decrypted() == oldest.twin.decrypted);
+      }
+      REQUIRE(oldest.ticket->done() == oldest.twin.done);
+      REQUIRE(vector_line(*mode, oldest.given->job, oldest.copy->job) == oldest.expected);
+      pending.pop_front();
+    }
+  }
+}
+
+TEST_CASE("Overlapping jobs in RTL have the twin's results at the twin's instants") {
+  for (const ModeDefinition& mode : mode_catalogue()) {
+    for (const auto& [core, jobs] : {std::pair{"pipelined", 400}, {"round", 100}, {"serial", 12}}) {
+      for (const std::string_view what :
+           std::array<std::string_view, 3>{"units", "cores", mode.name}) {
+        INFO(mode.name << " with " << core << " cores, and " << what << " in RTL");
+        crowd(mode, in_rtl(what, core), jobs);
+      }
+    }
+  }
+}
+
+// A twin that now and then pretends not to be ready, or not to have its result yet.
+class HesitantCore : public Core {
+ public:
+  HesitantCore(const CoreDefinition& definition, Random& random)
+      : core_(definition), random_(random) {}
+
+  const CoreData* result() const override { return shows_ ? core_.result() : nullptr; }
+  bool ready(bool taking) override { return willing_ && core_.ready(taking && shows_); }
+  void tick(const CoreInput* offered, bool taking) override {
+    const bool held = result() != nullptr && !taking;
+    core_.tick(willing_ ? offered : nullptr, taking && shows_);
+    willing_ = random_.below(3) > 0;
+    shows_ = held || random_.below(3) > 0;
+  }
+
+ private:
+  TwinCore core_;
+  Random& random_;
+  bool willing_ = true;
+  bool shows_ = true;
+};
+
+TEST_CASE("A unit survives back-pressure on every port, and a reset in mid-job") {
+  for (const ModeDefinition& definition : mode_catalogue()) {
+    const rtl::Transactor* transactor = rtl::find_transactor(definition.name);
+    if (transactor == nullptr) {
+      continue;
+    }
+    const auto mode = keyed(definition);
+    const UnitDesign design(*mode, {});
+    rtl::ClockDomain domain;
+    rtl::Model& model = domain.add(mode->name, "unit");
+    Random random(3, Stream::test);
+    for (int round = 0; round < 40; ++round) {
+      UnitParts parts(design);
+      parts.clock = [&domain](Time now, Time period) { domain.clock(now, period); };
+      auto sequencer = std::make_unique<rtl::RtlSequencer>(model, *mode, *transactor);
+      sequencer->stalls = [&random, round] { return random.below(8) < 2U * (round % 4); };
+      parts.sequencer = std::move(sequencer);
+      for (std::size_t role = 0; role < roles; ++role) {
+        if (design.cores[role] != nullptr && round % 3 > 0) {
+          parts.cores[role] = std::make_unique<HesitantCore>(*design.cores[role], random);
+        }
+      }
+      Datapath datapath(design, std::move(parts));
+
+      // No room is left between the jobs, and the last ones are cut short.
+      std::vector<std::pair<std::unique_ptr<JobCopy>, std::shared_ptr<Flight>>> jobs(14);
+      for (auto& [given, flight] : jobs) {
+        given = test::random_job(definition, random);
+        flight = std::make_shared<Flight>(given->job, mode->shape(given->job));
+        flight->data_delay = random.below(20);
+        datapath.enqueue(flight);
+      }
+      for (const auto& [given, flight] : std::span(jobs).first(10)) {
+        datapath.run_until(*flight, &Flight::finished);
+        REQUIRE(vector_line(*mode, given->job, flight->job) == expected_line(*mode, given->job));
+      }
+      domain.reset();
+    }
+  }
+}
+
+TEST_CASE("The line of any job is a vector that gives the job's results") {
+  Random random(5, Stream::test);
+  for (const ModeDefinition& definition : mode_catalogue()) {
+    const auto mode = keyed(definition);
+    for (int job = 0; job < 30; ++job) {
+      const auto given = test::random_job(definition, random);
+      given->job.operation = mode->shape(given->job).operation;
+      const std::string line = expected_line(*mode, given->job);
+      boost::json::object blank = boost::json::parse(line).as_object();
+      blank["output"] = blank["tag"] = "";
+      std::istringstream file(boost::json::serialize(blank));
+      cli::compute_vectors(file, "job",
+                           [&](const auto& found) { CHECK(boost::json::serialize(found) == line); },
+                           {job % 4 == 0 ? in_rtl("units") : EngineSettings{}});
+    }
+  }
+}
+
+TEST_CASE("Cycles counted on the RTL units match Table 3 of the ELM paper") {
+  test::check_elm_table(in_rtl("units"));
+}
+
+TEST_CASE("An extra stage in a core shows in the latency") {
+  const auto verify_cycles = [](const EngineSettings& engine) {
+    return cost_of(Design({.scheme = "sit", .depth = 3}, engine, 1)).verify_cycles;
+  };
+  for (const char* what : {"none", "cores", "units"}) {
+    CHECK(verify_cycles(in_rtl(what)) == 14);
+    CHECK(verify_cycles(in_rtl(what, "test-extra-stage")) == 15);
+  }
+}
+
+TEST_CASE("A core that never answers is refused by name") {
+  CHECK_THROWS_WITH(cost_of(Design({}, in_rtl("units", "test-silent"), 1)),
+                    ContainsSubstring("test-silent"));
+}
+
+}  // namespace
+}  // namespace memgrove::protection
