@@ -25,6 +25,7 @@ endif()
 add_subdirectory(models)
 add_subdirectory(rtl)
 add_subdirectory(platforms)
+add_subdirectory(tools/baseline)
 add_subdirectory(tools/cli)
 
 if(MEMGROVE_TESTS)

@@ -3,6 +3,7 @@ memgrove_library(platforms
     comparison.cpp
     configuration.cpp
     data_files.cpp
+    hardware_results.cpp
     measurement.cpp
     platform.cpp
     platform_file.cpp

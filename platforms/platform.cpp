@@ -5,6 +5,7 @@
 #include "cpu/core.hpp"
 #include "cpu/trace_core.hpp"
 #include "platforms/data_files.hpp"
+#include "platforms/hardware_results.hpp"
 #include "platforms/measurement.hpp"
 #include "platforms/results.hpp"
 #include "traffic/pattern_source.hpp"
@@ -141,6 +142,7 @@ json::object simulate(PlatformSettings settings, const Source& source,
   result["figures"] = "simulated";
   result["unverified_data_released"] =
       settings.engine.release == protection::Release::early && *settings.protection.depth > 0;
+  result["hardware"] = hardware_result(protection::Inventory(settings.design()));
   result.insert(figures.begin(), figures.end());
   result["host_seconds"] =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

@@ -2,6 +2,7 @@
 
 #include <boost/json.hpp>
 
+#include "platforms/hardware_results.hpp"
 #include "platforms/platform_file.hpp"
 #include "protection/cost.hpp"
 
@@ -76,6 +77,10 @@ json::object cost_result(const PlatformSettings& settings) {
                  {"verify_cycles", cost.verify_cycles},
                  {"update_cycles", cost.update_cycles},
                  {"line_update_cycles", cost.line_update_cycles},
+                 {"verify_ns", to_nanoseconds(cost.verify_time)},
+                 {"update_ns", to_nanoseconds(cost.update_time)},
+                 {"line_update_ns", to_nanoseconds(cost.line_update_time)},
+                 {"hardware", hardware_result(protection::Inventory(design))},
                  {"metadata_bytes", cost.metadata_bytes},
                  {"metadata_bytes_packed", cost.metadata_bytes_packed},
                  {"on_chip_bits", cost.on_chip_bits()},

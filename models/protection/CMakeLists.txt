@@ -12,9 +12,11 @@ memgrove_library(protection
     hardware/rtl_unit.cpp
     hardware/synthesis_figures.cpp
     hardware/twin_core.cpp
+    hardware/unit_clock.cpp
     hardware/unit_design.cpp
     hardware/unit_pool.cpp
     hardware/vector_line.cpp
+    inventory.cpp
     key_tree/key_tree.cpp
     key_tree/key_tree_image.cpp
     layout.cpp

@@ -2,13 +2,17 @@
 
 namespace memgrove::protection {
 
-CipherUnits::CipherUnits(const Design& design, const Ciphers& ciphers) {
+std::uint64_t unit_count(const Design& design, Unit kind) {
   const std::array<std::uint64_t, unit_kinds> counts{design.engine.ae_units,
                                                      *design.engine.mac_units, 1};
+  return counts[static_cast<std::size_t>(kind)];
+}
+
+CipherUnits::CipherUnits(const Design& design, const Ciphers& ciphers) {
   for (std::size_t kind = 0; kind < unit_kinds; ++kind) {
     if (const auto unit = static_cast<Unit>(kind); ciphers.has(unit)) {
       pools_[kind] = std::make_unique<UnitPool>(ciphers.mode(unit), design.engine, unit_names[kind],
-                                                counts[kind]);
+                                                unit_count(design, unit));
     }
   }
 }

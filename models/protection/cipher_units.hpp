@@ -7,6 +7,9 @@
 
 namespace memgrove::protection {
 
+// How many units of a kind a design has, if it has that kind.
+std::uint64_t unit_count(const Design& design, Unit kind);
+
 // All the engine's cipher units.
 class CipherUnits {
  public:

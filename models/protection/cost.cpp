@@ -37,27 +37,32 @@ Cost cost_of(const Design& design) {
   settings.update = Update::eager;
   settings.initial = Initial::fresh;
   EngineSettings engine = design.engine;
-  engine.clock = second / nanosecond;
   engine.metadata_cache = 0;
   engine.log_line_time = 0;
   const Design cold(settings, engine, design.seed);
+  engine.clock = second / nanosecond;
+  engine.clocks = Clocks::one;
+  const Design counted(settings, engine, design.seed);
 
   // The last leaf, because MEAS-v1 takes longest to reach the last key of a node.
   const std::uint64_t leaf_bytes = cold.layout.leaves().node_bytes;
   std::vector<std::uint8_t> data(leaf_bytes);
-  const auto cycles = [&](bool is_write, std::uint64_t bytes) {
-    Bench bench(cold);
+  const auto time = [&](const Design& clocked, bool is_write, std::uint64_t bytes) {
+    Bench bench(clocked);
     const Transfer transfer{cold.layout.data_bytes() - leaf_bytes, Bytes(data).first(bytes)};
     const Task<Outcome> task =
         is_write ? bench.scheme->write(transfer, 0) : bench.scheme->read(transfer, 0, nullptr);
-    return task.result().done / nanosecond;
+    return task.result().done;
   };
 
   const Bench bench(cold);
   const Storage storage = bench.scheme->storage();
-  return {.verify_cycles = cycles(false, leaf_bytes),
-          .update_cycles = cycles(true, leaf_bytes),
-          .line_update_cycles = cycles(true, line_bytes),
+  return {.verify_cycles = time(counted, false, leaf_bytes) / nanosecond,
+          .update_cycles = time(counted, true, leaf_bytes) / nanosecond,
+          .line_update_cycles = time(counted, true, line_bytes) / nanosecond,
+          .verify_time = time(cold, false, leaf_bytes),
+          .update_time = time(cold, true, leaf_bytes),
+          .line_update_time = time(cold, true, line_bytes),
           .metadata_bytes = design.layout.total_bytes() - design.layout.data_bytes(),
           .metadata_bytes_packed = divide_up(storage.packed_metadata_bits, 8),
           .key_bits = bench.ciphers.key_bits(),

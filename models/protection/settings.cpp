@@ -49,7 +49,10 @@ void ProtectionSettings::declare(Parameters& parameters) {
 
 void EngineSettings::declare(Parameters& parameters) {
   parameters.declare("engine.clock", clock, Range::frequency(megahertz, 100 * gigahertz),
-                     "Clock of a stage that does one AES round. Every cipher unit runs at it.");
+                     "Clock of a stage that does one AES round.");
+  parameters.declare("engine.clocks", clocks, {"scaled", "one"},
+                     "Whether each unit's clock scales with its synthesised critical path, or all "
+                     "run at engine.clock.");
   parameters.declare("engine.max_requests", max_requests, Range::count(1, 1024, "requests"),
                      "Requests in progress at once, each with the write-backs that it causes.");
   parameters.declare("engine.metadata_cache", metadata_cache, Range::size(0, 64 * mib),

@@ -15,6 +15,7 @@ enum class Recovery { automatic, none, crystalor };
 enum class Initial { fresh, aged };
 enum class Update { lazy, eager };
 enum class Release { verified, early };
+enum class Clocks { scaled, one };
 enum class Lockstep { off, on };
 
 class RtlProvider;
@@ -47,6 +48,7 @@ struct ProtectionSettings {
 // The hardware that carries a scheme out.
 struct EngineSettings {
   std::uint64_t clock = 2 * gigahertz;
+  Clocks clocks = Clocks::scaled;
   std::uint64_t max_requests = 64;
   std::uint64_t metadata_cache = 128 * kib;
   std::uint64_t cache_ways = 8;

@@ -46,5 +46,5 @@ def memgrove(tmp_path):
 
 def figures(result):
     """What must not depend on the host or on how the input was named."""
-    apart = ("host_seconds", "config", "automatic")
+    apart = ("host_seconds", "config", "automatic", "hardware")
     return {key: value for key, value in result.items() if key not in apart}

@@ -4,8 +4,10 @@ target_include_directories(memgrove_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 add_executable(memgrove
   compare_command.cpp
   comparison_table.cpp
+  conform_command.cpp
   cost_command.cpp
   fields.cpp
+  hardware_table.cpp
   invocation.cpp
   list_command.cpp
   main.cpp

@@ -9,6 +9,7 @@ int run_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int cost_command(const Invocation& invocation);
 int vectors_command(const Invocation& invocation);
+int conform_command(const Invocation& invocation);
 int list_command(const Invocation& invocation);
 
 }  // namespace memgrove::cli

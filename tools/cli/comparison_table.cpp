@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/fields.hpp"
+#include "cli/hardware_table.hpp"
 #include "cli/table.hpp"
 
 namespace memgrove::cli {
@@ -15,7 +16,7 @@ using platforms::Contender;
 
 void print_figures(const json::array& designs) {
   std::vector<Row> rows{
-      {"", "slowdown", "read latency", "traffic", "at device", "storage", "on chip"}};
+      {"", "slowdown", "read latency", "traffic", "at device", "storage", "on chip", "area"}};
   for (const json::value& design : designs) {
     const auto figure = [&](const char* field, const char* form, double scale = 1) {
       return design.at_pointer(field).is_null()
@@ -30,7 +31,8 @@ void print_figures(const json::array& designs) {
                     figure("/run/requests/mean_read_latency_ns", "{:.1f} ns"),
                     figure("/traffic_ratio", "{:.2f}x"), figure("/device_traffic_ratio", "{:.2f}x"),
                     figure("/storage_overhead", "+{:.1f} %", 100),
-                    grouped(number(design, "/cost/on_chip_bits")) + " bits"});
+                    grouped(number(design, "/cost/on_chip_bits")) + " bits",
+                    area_of(design.at_pointer("/cost/hardware"))});
   }
   print_table(stderr, rows, 1);
 }
@@ -74,12 +76,17 @@ void print_comparison(const json::value& result, const std::vector<Contender>& a
              size(config, "/engine/metadata_cache"), text(config, "/protection/initial"));
   print_figures(designs);
   print_differences(all);
-  fmt::print(
-      stderr,
-      "\nSlowdown, latency and traffic are simulated ({}); unprotected took {} and moved {}."
-      "\nStorage and on-chip state (besides the cache) are computed. All ciphers run at {}.\n",
-      text(config, "/timing"), rough_time(number(designs.front(), "/run/sim_time_ns")),
-      rough_size(bytes_moved(designs.front().at("run"))), text(config, "/engine/clock"));
+  fmt::print(stderr,
+             "\nSlowdown, latency and traffic are simulated ({}); unprotected took {} and moved {}."
+             "\nStorage and on-chip state (besides the cache) are computed. The area of the cipher "
+             "units is"
+             "\nsynthesised. {} at {}.\n",
+             text(config, "/timing"), rough_time(number(designs.front(), "/run/sim_time_ns")),
+             rough_size(bytes_moved(designs.front().at("run"))),
+             text(config, "/engine/clocks") == "one"
+                 ? "All of them run"
+                 : "Their clocks scale with their critical paths, from an AES round",
+             text(config, "/engine/clock"));
   const auto last_run =
       std::ranges::find_if(designs.rbegin(), designs.rend(),
                            [](const json::value& design) { return has(design, "run"); });

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/fields.hpp"
+#include "cli/hardware_table.hpp"
 #include "cli/table.hpp"
 #include "platforms/results.hpp"
 
@@ -10,26 +11,24 @@ namespace memgrove::cli {
 int cost_command(const Invocation& invocation) {
   const platforms::PlatformSettings settings = invocation.configuration().resolved();
   const boost::json::value cost = platforms::cost_result(settings);
-  const auto cycles = [&](const char* field) {
-    const auto count = static_cast<std::uint64_t>(number(cost, field));
-    return fmt::format("{} cycles, {}", count,
-                       rough_time(to_nanoseconds(cycles_to_time(count, settings.engine.clock))));
+  const auto cycles = [&](const std::string& field) {
+    return fmt::format("{} cycles, {}", text(cost, field + "_cycles"),
+                       rough_time(number(cost, field + "_ns")));
   };
   const auto overhead = [&](const char* field) {
     return fmt::format("{}, {:.1f} % of the data", rough_size(number(cost, field)),
                        100 * number(cost, field) / number(cost, "/covered_bytes"));
   };
 
-  std::vector<Row> rows{{"verify a path", cycles("/verify_cycles")},
-                        {"update a path", cycles("/update_cycles")}};
+  std::vector<Row> rows{{"verify a path", cycles("/verify")}, {"update a path", cycles("/update")}};
   if (settings.protection.leaf > line_bytes) {
-    rows.push_back({"update one line", cycles("/line_update_cycles")});
+    rows.push_back({"update one line", cycles("/line_update")});
   }
   rows.push_back({"metadata as laid out", overhead("/metadata_bytes")});
   rows.push_back({"metadata packed", overhead("/metadata_bytes_packed")});
   rows.push_back(
       {"on chip",
-       fmt::format("{} bits (keys {}, roots {}, recovery {}) and {} of cache",
+       fmt::format("{} bits (keys {}, roots {}, recovery {}) and {} of cache SRAM",
                    grouped(number(cost, "/on_chip_bits")), grouped(number(cost, "/key_bits")),
                    grouped(number(cost, "/root_bits")), grouped(number(cost, "/recovery_bits")),
                    rough_size(number(cost, "/metadata_cache_bytes")))});
@@ -37,6 +36,7 @@ int cost_command(const Invocation& invocation) {
   fmt::print(to, "{}\nComputed, for an idle engine at {} and a memory that takes no time:\n",
              design_of(cost), text(cost, "/config/engine/clock"));
   print_table(to, rows);
+  print_hardware(to, cost.at("hardware"));
 
   rows = {{"level", "nodes", "bytes used", "bytes taken"}};
   for (const boost::json::value& level : cost.at("levels").as_array()) {

@@ -48,7 +48,11 @@ int list_command(const Invocation& invocation) {
   };
   section("schemes",
           rows_of(protection::scheme_catalogue(), &protection::SchemeDefinition::summary));
-  section("cores", rows_of(protection::core_catalogue(), timing_of));
+  std::vector<Row> cores = rows_of(protection::core_catalogue(), timing_of);
+  for (const protection::UserCore& core : protection::user_cores()) {
+    cores.push_back({core.name, "added to this build; memgrove conform measures it"});
+  }
+  section("cores", cores);
   section("presets", rows_of(platforms::presets(), &DataFile::description));
   section("devices", rows_of(platforms::devices(), &DataFile::description));
   section("workloads", rows_of(platforms::workloads(), &DataFile::description));

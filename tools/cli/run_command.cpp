@@ -3,10 +3,11 @@
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/fields.hpp"
+#include "cli/hardware_table.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
 #include "platforms/platform.hpp"
-#include "protection/area.hpp"
+#include "protection/inventory.hpp"
 #include "rtl/cosim/verilated_units.hpp"
 
 namespace memgrove::cli {
@@ -85,6 +86,9 @@ void print_summary(const boost::json::value& run) {
   rows.push_back({"writes", latency_of(run, "write")});
   add_memory_rows(run, rows);
   add_engine_rows(run, rows);
+  if (const std::string blocks = rtl_blocks_of(run.at("hardware")); !blocks.empty()) {
+    rows.push_back({"in RTL", blocks});
+  }
   fmt::print(stderr, "\n{}, on {}\nSimulated ({}) in {:.2f} s of host time:\n", design_of(run),
              text(run, "/config/memory/device"), text(run, "/config/timing"),
              number(run, "/host_seconds"));
@@ -98,7 +102,7 @@ int run_command(const Invocation& invocation) {
   platforms::PlatformSettings settings = invocation.configuration().resolved();
   const auto rtl = std::make_shared<rtl::VerilatedUnits>(settings.seed, invocation.waveform);
   settings.engine.rtl_provider = rtl;
-  if (invocation.waveform && !protection::uses_rtl(settings.design())) {
+  if (invocation.waveform && !protection::Inventory(settings.design()).uses_rtl()) {
     throw InputError("--waveform: nothing runs as RTL; add --set engine.rtl=units");
   }
   if (!invocation.source) {

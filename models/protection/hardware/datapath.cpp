@@ -51,12 +51,6 @@ Cycle Datapath::run_until(const Flight& flight, std::optional<Cycle> Flight::* m
   return *(flight.*milestone);
 }
 
-void Datapath::run_through(Time instant) {
-  while (local_time() < instant) {
-    step();
-  }
-}
-
 void Datapath::step() {
   const Time time = local_time();
   if (!waiting_.empty() && now_ >= room_from_ && waiting_.front()->start <= time + period_ / 2) {

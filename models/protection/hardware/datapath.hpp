@@ -46,8 +46,6 @@ class Datapath {
 
   // Runs until the flight has reached a milestone. Throws Failure if the unit stops moving.
   Cycle run_until(const Flight& flight, std::optional<Cycle> Flight::* milestone);
-  // Runs every cycle up to an instant, idle or not.
-  void run_through(Time instant);
 
   // Admits no job before this cycle.
   void rest(Cycle until) { room_from_ = std::max(room_from_, until); }

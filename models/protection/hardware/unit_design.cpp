@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protection/hardware/unit_clock.hpp"
 #include "protection/modes/modes.hpp"
 
 namespace memgrove::protection {
@@ -19,7 +20,6 @@ bool lists(const EngineSettings& engine, std::initializer_list<std::string_view>
 
 UnitDesign::UnitDesign(const Mode& carried_out, const EngineSettings& engine)
     : mode(carried_out),
-      clock(engine.clock),
       sequencer_in_rtl(find_mode(mode.name) != nullptr && lists(engine, {"units", mode.name})) {
   for (std::size_t role = 0; role < roles; ++role) {
     if (const std::optional<CoreKind> kind = mode.cores.in(static_cast<Role>(role))) {
@@ -28,6 +28,7 @@ UnitDesign::UnitDesign(const Mode& carried_out, const EngineSettings& engine)
       core_in_rtl[role] = lists(engine, {"units", "cores", family, cores[role]->name});
     }
   }
+  clock = unit_clock(*this, engine);
 }
 
 bool UnitDesign::uses_rtl() const {

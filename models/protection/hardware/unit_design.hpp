@@ -18,7 +18,7 @@ struct UnitDesign {
   const Mode& mode;
   // By role; null where the mode has no such core.
   std::array<const CoreDefinition*, roles> cores{};
-  std::uint64_t clock;
+  std::uint64_t clock = 0;
   bool sequencer_in_rtl;
   std::array<bool, roles> core_in_rtl{};
 };

@@ -1,0 +1,44 @@
+#include "protection/inventory.hpp"
+
+#include "protection/cipher_units.hpp"
+
+namespace memgrove::protection {
+
+Inventory::Inventory(const Design& design) {
+  const Ciphers ciphers(design);
+  for (const Unit kind : {Unit::leaf, Unit::node, Unit::recovery}) {
+    if (!ciphers.has(kind)) {
+      continue;
+    }
+    const UnitDesign unit(ciphers.mode(kind), design.engine);
+    std::vector<Block> blocks{
+        {std::string(unit.mode.name), synthesised(unit.mode.name), unit.sequencer_in_rtl}};
+    for (std::size_t role = 0; role < roles; ++role) {
+      if (const CoreDefinition* core = unit.cores[role]) {
+        blocks.push_back({core->name, synthesised(core->name), unit.core_in_rtl[role]});
+      }
+    }
+    units.push_back({kind, unit_count(design, kind), unit.clock, std::move(blocks)});
+  }
+}
+
+std::optional<std::uint64_t> Inventory::total(std::uint64_t SynthesisFigures::* figure) const {
+  std::uint64_t sum = 0;
+  for (const Units& kind : units) {
+    for (const Block& block : kind.blocks) {
+      if (block.figures == nullptr ||
+          block.figures->library != units.front().blocks.front().figures->library) {
+        return std::nullopt;
+      }
+      sum += kind.count * block.figures->*figure;
+    }
+  }
+  return sum;
+}
+
+bool Inventory::uses_rtl() const {
+  return std::ranges::any_of(
+      units, [](const Units& kind) { return std::ranges::any_of(kind.blocks, &Block::in_rtl); });
+}
+
+}  // namespace memgrove::protection

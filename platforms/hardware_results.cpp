@@ -1,0 +1,48 @@
+#include "platforms/hardware_results.hpp"
+
+#include <boost/json.hpp>
+
+namespace memgrove::platforms {
+namespace {
+
+namespace json = boost::json;
+using protection::Inventory;
+using protection::SynthesisFigures;
+
+json::object block_result(const Inventory::Block& block) {
+  const SynthesisFigures* figures = block.figures;
+  const auto figure = [figures](auto SynthesisFigures::* field) {
+    return figures != nullptr ? json::value(figures->*field) : json::value();
+  };
+  return {{"name", block.name},
+          {"runs_as", block.in_rtl ? "rtl" : "twin"},
+          {"gate_equivalents", figure(&SynthesisFigures::gate_equivalents)},
+          {"flip_flops", figure(&SynthesisFigures::flip_flops)},
+          {"critical_path_ps", figure(&SynthesisFigures::critical_path)},
+          {"library", figure(&SynthesisFigures::library)},
+          {"tools", figure(&SynthesisFigures::tools)}};
+}
+
+}  // namespace
+
+json::object hardware_result(const Inventory& inventory) {
+  json::array units;
+  for (const Inventory::Units& kind : inventory.units) {
+    json::array blocks;
+    std::ranges::transform(kind.blocks, std::back_inserter(blocks), block_result);
+    units.push_back({{"kind", protection::unit_names.at(static_cast<std::size_t>(kind.kind))},
+                     {"count", kind.count},
+                     {"clock_hz", kind.clock},
+                     {"blocks", blocks}});
+  }
+  const auto total = [&](std::uint64_t SynthesisFigures::* figure) {
+    const std::optional<std::uint64_t> sum = inventory.total(figure);
+    return sum ? json::value(*sum) : json::value();
+  };
+  return {{"figures", "synthesised"},
+          {"gate_equivalents", total(&SynthesisFigures::gate_equivalents)},
+          {"flip_flops", total(&SynthesisFigures::flip_flops)},
+          {"units", units}};
+}
+
+}  // namespace memgrove::platforms
