@@ -6,7 +6,7 @@
 
 #include "protection/cipher_job.hpp"
 #include "protection/design.hpp"
-#include "protection/hardware/synthesis.hpp"
+#include "protection/hardware/synthesis_figures.hpp"
 
 namespace memgrove::protection {
 

@@ -11,7 +11,7 @@ namespace memgrove::rtl {
 // EngineSettings::rtl_provider.
 class VerilatedUnits : public protection::RtlProvider {
  public:
-  // Units keep their own time, so each has its own waveform file: run.fst gives run.ae0.fst.
+  // Units keep their own time, so each has its own waveform file: wave.fst gives wave.ae0.fst.
   explicit VerilatedUnits(std::uint64_t seed = 0, std::optional<Waveform> waveform = {})
       : seed_(seed), waveform_(std::move(waveform)) {}
 

@@ -28,11 +28,8 @@ memgrove_library(verilated
     known_answers.cpp
     model.cpp
     rtl_core.cpp
+    toggle_counter.cpp
     waveform_file.cpp
   USES memgrove::protection)
 target_include_directories(memgrove_verilated PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(memgrove_verilated PRIVATE memgrove_verilator_runtime)
-
-add_executable(memgrove_conform conform_main.cpp)
-target_link_libraries(memgrove_conform PRIVATE memgrove::rtl_blocks)
-target_compile_options(memgrove_conform PRIVATE ${MEMGROVE_WARNINGS})

@@ -12,8 +12,13 @@
 namespace memgrove::rtl {
 namespace {
 
+struct Block {
+  ModelFactory factory;
+  std::string_view mixed;
+};
+
 auto& factories() {
-  static std::map<std::string, ModelFactory, std::less<>> by_name;
+  static std::map<std::string, Block, std::less<>> by_name;
   return by_name;
 }
 
@@ -31,12 +36,13 @@ std::vector<protection::CoreKind> parse_kinds(std::string_view list) {
 
 }  // namespace
 
-bool register_block(std::string_view name, ModelFactory factory, std::string_view kinds) {
+bool register_block(std::string_view name, ModelFactory factory, std::string_view kinds,
+                    std::string_view mixed) {
   if (!kinds.empty()) {
     protection::add_user_core(
         {std::string(name), parse_kinds(kinds), std::bind_front(measure_core, std::string(name))});
   }
-  return factories().emplace(name, factory).second;
+  return factories().emplace(name, Block{factory, mixed}).second;
 }
 
 std::vector<std::string> block_names() {
@@ -50,7 +56,16 @@ ModelFactory find_block(std::string_view name) {
     throw InputError("there is no RTL block {}; the blocks are {}", name,
                      fmt::join(block_names(), ", "));
   }
-  return found->second;
+  return found->second.factory;
+}
+
+void check_registers(std::string_view name) {
+  if (const std::string_view mixed = factories().find(name)->second.mixed; !mixed.empty()) {
+    throw InputError(
+        "in RTL block {}, one name is both a register and a wire: {}. Give the register "
+        "a name of its own, so that its flip-flops can be sampled",
+        name, mixed);
+  }
 }
 
 }  // namespace memgrove::rtl

@@ -1,6 +1,7 @@
 #include "rtl/verilated/clock_domain.hpp"
 
 #include <verilated.h>
+#include <verilated_syms.h>
 
 #include "rtl/verilated/blocks.hpp"
 #include "rtl/verilated/waveform_file.hpp"
@@ -22,6 +23,7 @@ ClockDomain::~ClockDomain() {
 
 Model& ClockDomain::add(std::string_view block, const std::string& instance) {
   Model& model = *models_.emplace_back(find_block(block)(*context_, block, instance));
+  model.instance_ = instance;
   if (waveform_) {
     waveform_->add(model);
   }
@@ -52,6 +54,33 @@ void ClockDomain::reset() {
   for (const auto& model : models_) {
     model->reset();
   }
+}
+
+// The build makes the registers public, and nothing else. Verilator adds the ports, in a scope TOP.
+ClockDomain::FlipFlops ClockDomain::flip_flops(const Model& model) const {
+  check_registers(model.block());
+  FlipFlops found;
+  for (const auto& [name, scope] : *context_->scopeNameMap()) {
+    const std::string_view path = name;
+    if (!path.starts_with(model.instance_ + '.') || path == model.instance_ + ".TOP" ||
+        scope->varsp() == nullptr) {
+      continue;
+    }
+    for (const auto& [variable_name, variable] : *scope->varsp()) {
+      found.storage.emplace_back(static_cast<const std::uint8_t*>(variable.datap()),
+                                 variable.totalSize());
+      found.bits += variable.totalSize() / variable.entSize() * variable.elements(0);
+    }
+  }
+  return found;
+}
+
+std::vector<ConstBytes> ClockDomain::flip_flops() const {
+  std::vector<ConstBytes> all;
+  for (const auto& model : models_) {
+    std::ranges::copy(flip_flops(*model).storage, std::back_inserter(all));
+  }
+  return all;
 }
 
 void ClockDomain::set_clocks(bool high) {

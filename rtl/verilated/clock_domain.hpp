@@ -31,6 +31,15 @@ class ClockDomain {
   // Gives every model one cycle of reset, which takes no time.
   void reset();
 
+  // The storage of every flip-flop of a model, and their number. Bits that pad it stay zero.
+  struct FlipFlops {
+    std::vector<ConstBytes> storage{};
+    std::size_t bits = 0;
+  };
+  FlipFlops flip_flops(const Model& model) const;
+  // The storage of those of all models.
+  std::vector<ConstBytes> flip_flops() const;
+
  private:
   void set_clocks(bool high);
 

@@ -64,6 +64,7 @@ class Model {
   void reset();
 
   std::string block_;
+  std::string instance_;
   std::vector<Port> ports_;
   std::uint8_t* clock_ = nullptr;
   std::uint8_t* reset_ = nullptr;

@@ -133,5 +133,5 @@ def test_a_clock_scales_with_the_longest_path_of_its_unit(memgrove):
         assert unit["clock_hz"] == 2_000_000_000 * aes_round // longest
         periods.append(1e9 / unit["clock_hz"])
     # Two keys of 3 cycles each, and a leaf of ten permutations.
-    assert scaled["verify_ns"] == pytest.approx(2 * 3 * periods[1] + 11 * periods[0], abs=0.01)
-    assert cost(engine__ascon_rounds=8, engine__clocks="one")["verify_ns"] == (2 * 3 + 11) / 2
+    assert scaled["verify_ns"] == pytest.approx(2 * 3 * periods[1] + 10 * periods[0], abs=0.01)
+    assert cost(engine__ascon_rounds=8, engine__clocks="one")["verify_ns"] == (2 * 3 + 10) / 2

@@ -176,6 +176,51 @@ TEST_CASE("Cycles counted on the RTL units match Table 3 of the ELM paper") {
   test::check_elm_table(in_rtl("units"));
 }
 
+TEST_CASE("Latency and occupancy on the RTL follow the documented schedules") {
+  struct Expected {
+    const char* mode;
+    Operation operation;
+    bool replaces;  // An AE's whole leaf, or else nothing of it. A MAC has one block changed.
+    Cycle latency;
+    Cycle occupancy;
+  };
+  using enum Operation;
+  // For 128 bytes: m = 8 blocks, or w = u = 16 words.
+  for (const Expected& expected :
+       std::vector<Expected>{{"pxor-mac", open, false, 20, 9},
+                             {"pxor-mac", reseal, false, 22, 11},
+                             {"flat-ocb-m", open, false, 22, 8},
+                             {"flat-ocb-m", reseal, true, 25, 11},
+                             {"flat-ocb-m", reseal, false, 33, 19},
+                             {"flat-ocb-f", open, false, 22, 8},
+                             {"flat-ocb-f", reseal, true, 28, 14},
+                             {"flat-ocb-f", reseal, false, 33, 19},
+                             {"sit-mac", open, false, 16, 16},
+                             {"sit-mac", reseal, false, 32, 32},
+                             {"sit-incremental-mac", reseal, false, 17, 17},
+                             {"sit-ae", open, false, 18, 16},
+                             {"sit-ae", reseal, true, 32, 32},
+                             {"meas-v1-ae", seal, false, 38, 38},
+                             {"meas-v1-enc", open, false, 35, 34},
+                             {"meas-v2-enc", open, false, 17, 16}}) {
+    INFO(expected.mode << ' ' << operation_names[static_cast<std::size_t>(expected.operation)]);
+    std::vector<std::uint8_t> stored(128);
+    std::vector<std::uint8_t> plain(128);
+    plain[0] = 1;
+    const Transfer patch{0, plain};
+    const CipherJob job{.operation = expected.operation,
+                        .stored = stored,
+                        .plain = plain,
+                        .patch = expected.replaces ? &patch : nullptr};
+    const auto mode = keyed(*find_mode(expected.mode));
+    const UnitDesign design(*mode, in_rtl("units"));
+    JobTimer timer(design, rtl::VerilatedUnits().build(design, ""));
+    const JobTiming& timing = timer.timing_of(job, mode->shape(job));
+    CHECK(timing.finish.cycles == expected.latency);
+    CHECK(timing.occupancy.cycles == expected.occupancy);
+  }
+}
+
 TEST_CASE("An extra stage in a core shows in the latency") {
   const auto verify_cycles = [](const EngineSettings& engine) {
     return cost_of(Design({.scheme = "sit", .depth = 3}, engine, 1)).verify_cycles;

@@ -22,7 +22,8 @@ using test::Access;
 using test::Data;
 
 constexpr std::array timings{Timing::lt, Timing::at};
-const protection::EngineSettings bare_engine{.clock = gigahertz, .metadata_cache = 0};
+const protection::EngineSettings bare_engine{
+    .clock = gigahertz, .clocks = protection::Clocks::one, .metadata_cache = 0};
 
 // driver ─ [cache] ─ engine ─ first touch ─ memory
 struct Bench : sc_core::sc_module {
@@ -251,20 +252,23 @@ TEST_CASE("Overlapping requests agree with a plain array, whatever the neighbour
 
 TEST_CASE("A thousand reads of one line overlap, and then two writes that share a node") {
   Benches benches;
-  benches.add_for_each_scheme({.depth = 3}, {.max_requests = 1024}, {}, [](Bench& bench) {
-    bench.driver.write(0, Data(64, 5));
-    const Time began = bus::now();
-    std::vector<test::Driver::Handle> reads(1000);
-    std::ranges::generate(reads, [&] { return bench.driver.start(Access::read(0, 64)); });
-    bench.driver.start(Access::write(0, Data(64, 6)));
-    bench.driver.start(Access::write(64, Data(64, 7)));
-    bench.driver.await_all();
-    CHECK(std::ranges::all_of(reads, [](const auto& read) { return read->data == Data(64, 5); }));
-    CHECK(bus::now() - began < 1000 * (50 * nanosecond) / 4);
-    CHECK(bench.driver.read(0, 64).data == Data(64, 6));
-    CHECK(bench.driver.read(64, 64).data == Data(64, 7));
-    CHECK_FALSE(bench.engine.failure());
-  });
+  benches.add_for_each_scheme(
+      {.depth = 3}, {.clocks = protection::Clocks::one, .max_requests = 1024}, {},
+      [](Bench& bench) {
+        bench.driver.write(0, Data(64, 5));
+        const Time began = bus::now();
+        std::vector<test::Driver::Handle> reads(1000);
+        std::ranges::generate(reads, [&] { return bench.driver.start(Access::read(0, 64)); });
+        bench.driver.start(Access::write(0, Data(64, 6)));
+        bench.driver.start(Access::write(64, Data(64, 7)));
+        bench.driver.await_all();
+        CHECK(
+            std::ranges::all_of(reads, [](const auto& read) { return read->data == Data(64, 5); }));
+        CHECK(bus::now() - began < 1000 * (50 * nanosecond) / 4);
+        CHECK(bench.driver.read(0, 64).data == Data(64, 6));
+        CHECK(bench.driver.read(64, 64).data == Data(64, 7));
+        CHECK_FALSE(bench.engine.failure());
+      });
   benches.run();
 }
 

@@ -415,7 +415,8 @@ TEST_CASE("Early release hands over data before the verdict") {
   const std::map<std::string, std::uint64_t> plain_cycles{
       {"sit", 13}, {"elm2", 17}, {"meas-v2", 3 + 19}};
   for (const auto& [scheme, cycles] : plain_cycles) {
-    Rig rig({.scheme = scheme, .depth = 1}, {.clock = gigahertz, .metadata_cache = 0});
+    Rig rig({.scheme = scheme, .depth = 1},
+            {.clock = gigahertz, .clocks = Clocks::one, .metadata_cache = 0});
     rig.byte_at(rig.design.layout.trailer_of(0)) ^= 1;
     Buffer data(64, 1);
     Time released = 0;

@@ -39,7 +39,7 @@ options::options_description options_of(const Command& command, Invocation& invo
     add("timeline", options::value(&invocation.timeline_path)->value_name("FILE"),
         "write those requests as a timeline for Perfetto");
     add("waveform", options::value<std::string>()->value_name("FILE"),
-        "record the RTL: run.fst or run.vcd gives a file for each unit, such as run.ae0.fst");
+        "record the RTL: wave.fst or wave.vcd gives a file for each unit, such as wave.ae0.fst");
     add("from", options::value<std::string>()->value_name("TIME"),
         "start the waveform, such as at 2us");
     add("to", options::value<std::string>()->value_name("TIME"), "end the waveform");

@@ -1,5 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/block_records.cmake)
 
+find_package(Python3 REQUIRED GLOBAL)
 find_package(Threads REQUIRED)
 find_program(MEMGROVE_VERILATOR verilator REQUIRED)
 
@@ -44,14 +45,18 @@ function(memgrove_block)
 
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${target})
   set(wrap ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/wrap_block.cmake)
+  set(find ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/find_registers.py)
+  set(verilate ${MEMGROVE_VERILATOR} --no-timing --timescale-override 1ps/1ps -Wno-fatal -Wno-lint
+    --prefix V${target} --Mdir ${output})
   list(JOIN arg_KINDS "," kinds)
   add_custom_command(OUTPUT ${output}/block.cpp
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${output}
-    COMMAND ${MEMGROVE_VERILATOR} --cc -O3 --trace-fst --no-timing --timescale-override 1ps/1ps
-      -Wno-fatal -Wno-lint --prefix V${target} --Mdir ${output} ${design}
+    COMMAND ${verilate} --xml-only -Wno-style ${design}
+    COMMAND Python3::Interpreter ${find} ${output}/V${target}.xml ${output}/registers.vlt
+    COMMAND ${verilate} --cc -O3 --trace-fst ${output}/registers.vlt ${design}
     COMMAND ${CMAKE_COMMAND} -DNAME=${arg_NAME} -DCLASS=V${target} -DKINDS=${kinds}
       -DFOLDER=${output} -P ${wrap}
-    DEPENDS ${files} ${wrap} ${MEMGROVE_VERILATOR}
+    DEPENDS ${files} ${find} ${wrap} ${MEMGROVE_VERILATOR}
     COMMENT "Verilating ${arg_NAME}"
     VERBATIM)
   add_library(${target} OBJECT ${output}/block.cpp)
@@ -86,6 +91,6 @@ function(memgrove_core)
 
   memgrove_block(${ARGV})
   if(NOT arg_LIBRARY)
-    add_test(NAME "conformance: ${arg_NAME}" COMMAND memgrove_conform ${arg_NAME})
+    add_test(NAME "conformance: ${arg_NAME}" COMMAND memgrove conform ${arg_NAME})
   endif()
 endfunction()

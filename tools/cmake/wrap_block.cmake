@@ -10,6 +10,10 @@ foreach(declaration IN LISTS declarations)
   endif()
 endforeach()
 
+file(STRINGS ${FOLDER}/registers.vlt mixed REGEX "^// mixed ")
+list(TRANSFORM mixed REPLACE "^// mixed " "")
+list(JOIN mixed ", " mixed)
+
 file(GLOB parts RELATIVE ${FOLDER} ${FOLDER}/${CLASS}*.cpp)
 set(hot)
 set(cold)
@@ -37,7 +41,8 @@ std::vector<Port> list_ports(@CLASS@& top) {
 @ports@  };
 }
 
-const bool registered = register_block("@NAME@", make_adapter<@CLASS@, list_ports>, "@KINDS@");
+const bool registered = 
+    register_block("@NAME@", make_adapter<@CLASS@, list_ports>, "@KINDS@", "@mixed@");
 
 }  // namespace
 }  // namespace memgrove::rtl

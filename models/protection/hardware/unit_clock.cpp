@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protection/hardware/synthesis.hpp"
+#include "protection/hardware/synthesis_figures.hpp"
 
 namespace memgrove::protection {
 namespace {
