@@ -26,6 +26,7 @@ add_subdirectory(models)
 add_subdirectory(rtl)
 add_subdirectory(platforms)
 add_subdirectory(tools/baseline)
+add_subdirectory(tools/leakage)
 add_subdirectory(tools/cli)
 
 if(MEMGROVE_TESTS)

@@ -30,6 +30,7 @@ Parameters PlatformSettings::parameters() {
   os.declare(all);
   traffic.declare(all);
   trace.declare(all);
+  leak.declare(all);
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include "cpu/core_settings.hpp"
 #include "memory/memory_settings.hpp"
 #include "os/process.hpp"
+#include "platforms/leak_settings.hpp"
 #include "protection/design.hpp"
 #include "trace/trace.hpp"
 #include "traffic/traffic_settings.hpp"
@@ -28,6 +29,7 @@ struct PlatformSettings {
   os::ProcessSettings os;
   traffic::TrafficSettings traffic;
   trace::TraceSettings trace;
+  LeakSettings leak;
 
   // The keys that `resolve` found automatic.
   std::vector<std::string> automatic;

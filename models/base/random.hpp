@@ -20,6 +20,7 @@ enum class Stream : std::uint64_t {
   traffic_data,
   page_placement,
   guest_entropy,
+  leakage,
 };
 
 // SplitMix64. It gives the same numbers on every host, which the standard distributions do not,

@@ -9,6 +9,8 @@ add_executable(memgrove
   fields.cpp
   hardware_table.cpp
   invocation.cpp
+  leak_command.cpp
+  leak_table.cpp
   list_command.cpp
   main.cpp
   progress.cpp
@@ -16,7 +18,8 @@ add_executable(memgrove
   table.cpp
   vectors_command.cpp
   workers.cpp)
-target_link_libraries(memgrove PRIVATE memgrove::platforms memgrove::vectors Boost::program_options)
+target_link_libraries(memgrove PRIVATE
+  memgrove::leakage memgrove::platforms memgrove::vectors Boost::program_options)
 target_compile_options(memgrove PRIVATE ${MEMGROVE_WARNINGS})
 set_target_properties(memgrove PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MEMGROVE_BIN_DIR})
 add_dependencies(memgrove workloads)

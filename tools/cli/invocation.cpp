@@ -44,7 +44,13 @@ options::options_description options_of(const Command& command, Invocation& invo
         "start the waveform, such as at 2us");
     add("to", options::value<std::string>()->value_name("TIME"), "end the waveform");
   }
-  if (command.takes == Takes::source_and_jobs) {
+  if (command.takes == Takes::core) {
+    add("core", options::value(&invocation.core)->value_name("NAME"),
+        "assess only this core, which `memgrove list` names");
+    add("export", options::value(&invocation.export_path)->value_name("DIR"),
+        "write the traces and their metadata as .npy files");
+  }
+  if (command.takes == Takes::source_and_jobs || command.takes == Takes::core) {
     add("jobs,j", options::value<std::string>()->value_name("N"),
         "simulations at once (default: one per core)");
   }

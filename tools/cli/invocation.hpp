@@ -26,6 +26,8 @@ struct Invocation {
   std::string json_path;
   std::string csv_path;
   std::string timeline_path;
+  std::string core;
+  std::string export_path;
   std::optional<rtl::Waveform> waveform;
   unsigned jobs = 0;
 
@@ -42,7 +44,7 @@ struct Invocation {
 };
 
 struct Command {
-  enum class Takes { platform, source, source_and_jobs, file };
+  enum class Takes { platform, source, source_and_jobs, core, file };
 
   std::string_view name;
   std::string_view arguments;

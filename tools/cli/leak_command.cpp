@@ -1,0 +1,33 @@
+#include <boost/json.hpp>
+#include <thread>
+
+#include "cli/commands.hpp"
+#include "cli/leak_table.hpp"
+#include "cli/progress.hpp"
+#include "cli/table.hpp"
+#include "leakage/leak.hpp"
+
+namespace memgrove::cli {
+
+int leak_command(const Invocation& invocation) {
+  const platforms::PlatformSettings settings = invocation.configuration().resolved();
+  catch_interrupts();
+  StatusLine status;
+  const auto progress = [&status](std::uint64_t traces) {
+    if (status.due()) {
+      status.show(grouped(static_cast<double>(traces)) + " traces");
+    }
+    return !interrupted();
+  };
+  const unsigned threads =
+      invocation.jobs > 0 ? invocation.jobs : std::max(1U, std::thread::hardware_concurrency());
+  const boost::json::object result = leakage::assess_leakage(
+      settings, invocation.core, {threads, invocation.export_path, progress});
+  status.wipe();
+
+  print_leakage(invocation.listing(), result);
+  invocation.save(result);
+  return interrupted() ? exit_failure : exit_success;
+}
+
+}  // namespace memgrove::cli
