@@ -13,6 +13,7 @@
 #include "crypto/pxor_hash.hpp"
 #include "crypto/qarma.hpp"
 #include "crypto/sit.hpp"
+#include "crypto/xts.hpp"
 #include "support.hpp"
 #include "support/catch.hpp"
 
@@ -79,6 +80,47 @@ TEST_CASE("AES agrees with OpenSSL under random keys") {
       const Aes aes(key, backend);
       REQUIRE(aes.encrypt(plain) == cipher);
       REQUIRE(aes.decrypt(cipher) == plain);
+    }
+  }
+}
+
+TEST_CASE("XTS gives the first three vectors of IEEE 1619") {
+  for (const auto& [key, tweak, plain, cipher] :
+       {std::tuple{std::string(64, '0'), 0x00, 0x00,
+                   "917cf69ebd68b2ec9b9fe9a3eadda692cd43d2f59598ed858c02c2652fbf922e"},
+        {std::string(32, '1') + std::string(32, '2'), 0x33, 0x44,
+         "c454185e6a16936e39334038acef838bfb186fff7480adc4289382ecd6d394f0"},
+        {"fffefdfcfbfaf9f8f7f6f5f4f3f2f1f0" + std::string(32, '2'), 0x33, 0x44,
+         "af85336b597afc1a900b2eb21ec949d292df4c047e0b21532186a5971a227a89"}}) {
+    const KnownAnswer answer{{{"key", key}, {"cipher", cipher}}};
+    Block unit{};
+    std::fill_n(unit.begin(), 5, tweak);
+    Buffer text(32, plain);
+    Xts(answer.bytes("key")).encrypt(unit, text, text);
+    CHECK(text == answer.bytes("cipher"));
+  }
+}
+
+TEST_CASE("XTS agrees with OpenSSL at every leaf size") {
+  Random random(4, Stream::test);
+  for (const Backend backend : backends()) {
+    for (int bytes = 16; bytes <= 4096; bytes *= 2) {
+      const Buffer key = random_bytes(random, Xts::key_bytes);
+      const Block tweak = random_block(random);
+      const Buffer plain = random_bytes(random, bytes);
+      Buffer expected(bytes);
+      int written = 0;
+      const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
+          EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+      EVP_EncryptInit_ex(context.get(), EVP_aes_128_xts(), nullptr, key.data(), tweak.data());
+      EVP_EncryptUpdate(context.get(), expected.data(), &written, plain.data(), bytes);
+
+      const Xts xts(key, backend);
+      Buffer text(bytes);
+      xts.encrypt(tweak, plain, text);
+      CHECK(text == expected);
+      xts.decrypt(tweak, text, text);
+      CHECK(text == plain);
     }
   }
 }
