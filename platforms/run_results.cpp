@@ -36,8 +36,8 @@ json::value latency_result(const engine::RequestStatistics::Direction& requests)
 }
 
 json::object traffic_result(const engine::LineCounts& lines) {
-  constexpr std::array<const char*, protection::traffic_kinds> kinds{"data", "tags", "counters",
-                                                                     "tree", "reencryption"};
+  constexpr std::array<const char*, protection::traffic_kinds> kinds{
+      "data", "tags", "counters", "tree", "reencryption", "shadow"};
   json::object result;
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
     result[kinds.at(kind)] = {{"read_bytes", lines.read.at(kind) * line_bytes},
@@ -78,7 +78,7 @@ json::object ending_result(const bus::Ending& ending,
                            const std::optional<protection::Failure>& failure) {
   constexpr std::array reasons{"stalled", "finished", "limit", "interrupted", "fault", "bus_error"};
   constexpr std::array failures{"integrity_failure", "counter_exhausted", "memory_error",
-                                "rtl_error"};
+                                "rtl_error", "power_cut"};
   json::object why{{"reason", reasons.at(static_cast<std::size_t>(ending.reason))},
                    {"message", ending.message}};
   if (failure) {

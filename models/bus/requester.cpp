@@ -22,6 +22,14 @@ void Requester::send(Payload& payload, Time at) {
   }
 }
 
+void Requester::withdraw(const Handler& returned) {
+  later_.drain([this](Payload* payload) { ready_.push_back(payload); });
+  for (; !ready_.empty(); ready_.pop_front()) {
+    --outstanding_;
+    returned(*ready_.front());
+  }
+}
+
 void Requester::offer_next() {
   if (offered_ != nullptr || ready_.empty()) {
     return;

@@ -20,6 +20,9 @@ class Requester {
   // owner keeps the payload alive until it is answered. Not to be called inside nb_transport.
   void send(Payload& payload, Time at);
 
+  // Gives back the requests that the target has not been offered. They get no answer.
+  void withdraw(const Handler& returned);
+
   // The owner's nb_transport_bw.
   tlm::tlm_sync_enum receive(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay);
 

@@ -21,6 +21,14 @@ class TimedQueue {
     timer_.arm(at);
   }
 
+  // Hands every item to `take` now, in place of delivering it.
+  template <typename Take>
+  void drain(Take take) {
+    for (; !entries_.empty(); entries_.pop()) {
+      take(entries_.top().item);
+    }
+  }
+
   std::size_t size() const { return entries_.size(); }
   bool empty() const { return entries_.empty(); }
 

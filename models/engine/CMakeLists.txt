@@ -6,5 +6,6 @@ memgrove_library(engine
     memory_port.cpp
     overlapping_port.cpp
     overlapping_server.cpp
+    server.cpp
     statistics.cpp
   USES memgrove::bus memgrove::protection)

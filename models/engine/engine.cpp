@@ -29,6 +29,16 @@ void Engine::reset_statistics() {
   server_->scheme->statistics.reset(design().layout.depth());
 }
 
+void Engine::cut_power() {
+  overlapping_->cut_power();
+}
+
+void Engine::observe_work(std::function<void()> event,
+                          std::function<void(const protection::CipherJob&)> job_ended) {
+  overlapping_->port().on_event = std::move(event);
+  overlapping_->port().on_job_end = std::move(job_ended);
+}
+
 std::string Engine::waiting_for() const {
   return overlapping_ ? overlapping_->waiting_for() : "";
 }

@@ -1,5 +1,7 @@
 #include "engine/memory_port.hpp"
 
+#include "bus/touched_lines.hpp"
+
 namespace memgrove::engine {
 namespace {
 
@@ -37,6 +39,12 @@ void MemoryPort::foresee(const protection::Layout& layout, Address address) {
                              node_above(3)};
   foresight_.extension.addresses = addresses;
   memory->transport_dbg(foresight_);
+}
+
+std::optional<std::vector<Address>> MemoryPort::touched_lines() {
+  bus::PayloadWith<bus::TouchedLines> question;
+  memory->transport_dbg(question);
+  return std::move(question.extension.lines);
 }
 
 bool MemoryPort::peek(Address address, Bytes data) {

@@ -20,6 +20,7 @@ class MemoryPort : public protection::Port {
 
   void read(Traffic kind, Address address, Bytes data, Time at, Completion& arrived) final;
   void write(Traffic kind, Address address, ConstBytes data, Time at, Completion& accepted) final;
+  std::optional<std::vector<Address>> touched_lines() final;
   bool peek(Address address, Bytes data) final;
   bool poke(Address address, ConstBytes data) final;
 

@@ -18,12 +18,23 @@ class OverlappingPort : public MemoryPort {
                   std::function<void(const protection::Failure&)> failed);
 
   void submit(protection::CipherJob& job) override;
+  void wait(Time at, Completion& reached) override;
 
   bus::Requester& requester() { return requester_; }
   const bus::Requester& requester() const { return requester_; }
 
   // From now on, answers from memory and the cipher units are dropped.
   void halt() { halted_ = true; }
+  // After that: what has not been offered to memory never will be.
+  void cut_power();
+  // Undoes both, once nothing is left to happen.
+  void resume();
+  bool halted() const { return halted_; }
+
+  // If set, these hear of each event before the scheme does: memory has taken or answered an
+  // access, or a job or a wait has ended.
+  std::function<void()> on_event;
+  std::function<void(const protection::CipherJob&)> on_job_end;
 
  private:
   struct Access : bus::Payload {
@@ -42,6 +53,7 @@ class OverlappingPort : public MemoryPort {
     // In RTL, what runs the job that far and says when it really got there.
     std::shared_ptr<Ticket> ticket;
     Time (Ticket::*reach)();
+    const protection::CipherJob* job;
   };
 
   void read_line(const Transfer& part, Time at, Completion& arrived) override;
@@ -51,6 +63,12 @@ class OverlappingPort : public MemoryPort {
   void start(Access& access, const Transfer& part, Time at, Completion& completion);
   void finish(Access& access);
   void deliver(const DueResult& due);
+  void leave_gate(const Access& access);
+  void note_event() const {
+    if (on_event && !halted_) {
+      on_event();
+    }
+  }
 
   std::function<void(const protection::Failure&)> failed_;
   bus::PayloadPool<Access> pool_;
@@ -58,6 +76,8 @@ class OverlappingPort : public MemoryPort {
   OrderGate<Access> gate_;
   bus::TimedQueue<DueResult> results_;
   bool halted_ = false;
+  bool powered_ = true;
+  std::vector<Access*> lost_;
 };
 
 }  // namespace memgrove::engine

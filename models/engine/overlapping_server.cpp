@@ -19,9 +19,17 @@ OverlappingServer::OverlappingServer(protection::Design wanted, tlm::tlm_target_
       ending_([this](Request* request) { retire(*request); }),
       alarm_([this] { refuse_all(); }) {
   scheme = protection::make_scheme(design, ciphers, port_);
+  OverlappingServer::forget_requests();
+}
+
+void OverlappingServer::forget_requests() {
+  free_slots_.clear();
   for (Request& slot : slots_) {
+    slot.parts.clear();
     free_slots_.push_back(&slot);
   }
+  leaves_ = {};
+  port_.resume();
 }
 
 void OverlappingServer::admit() {
@@ -64,11 +72,23 @@ protection::Task<bool> OverlappingServer::serve(Request& request, Transfer part)
     }
   };
   const protection::EarlyRelease release = std::ref(answer);
+  Outcome outcome;
   try {
     const protection::Task<Outcome> task =
         turn.exclusive ? scheme->write(part, start)
                        : scheme->read(part, start, releases_early() ? &release : nullptr);
-    const Outcome outcome = co_await task;
+    outcome = co_await task;
+  } catch (const protection::Failure& failed) {
+    fail(failed);
+    if (port_.halted()) {
+      co_return true;
+    }
+    outcome.done = failed.time;
+    if (!answered) {
+      request.payload->set_response_status(tlm::TLM_GENERIC_ERROR_RESPONSE);
+    }
+  }
+  try {
     answer(outcome);
     leaves_.leave(leaf, [](Turn& next) { next.granted.close(0); });
     Time end = outcome.done;
@@ -84,15 +104,17 @@ protection::Task<bool> OverlappingServer::serve(Request& request, Transfer part)
 
 void OverlappingServer::answer_part(Request& request, Time start, const Outcome& outcome) {
   request.record.include(start, outcome);
-  if (--request.unanswered == 0 && !failure) {
-    complete(request.record);
+  if (--request.unanswered == 0 && !port_.halted()) {
+    if (request.payload->is_response_ok()) {
+      complete(request.record);
+    }
     responder_.respond(*std::exchange(request.payload, nullptr), request.record.answered());
   }
 }
 
 void OverlappingServer::end_part(Request& request, Time end) {
   request.end = std::max(request.end, end);
-  if (--request.running == 0 && !failure) {
+  if (--request.running == 0 && !port_.halted()) {
     ending_.push(&request, request.end);
   }
 }
@@ -104,12 +126,22 @@ void OverlappingServer::retire(Request& request) {
 }
 
 // The tasks that are running now go on for a moment, so the requests are refused only afterwards.
+// A scheme that re-keys lets those in progress run to their ends.
 void OverlappingServer::fail(const protection::Failure& failed) {
   if (!failure) {
     failure = failed;
+  }
+  const bool carries_on = failed.kind == protection::Failure::Kind::integrity &&
+                          design.response() == protection::Response::rekey;
+  if (!carries_on && !port_.halted()) {
     port_.halt();
     alarm_.arm(failed.time);
   }
+}
+
+void OverlappingServer::cut_power() {
+  fail({protection::Failure::Kind::power_cut, 0, {}, bus::now()});
+  port_.cut_power();
 }
 
 void OverlappingServer::refuse_all() {

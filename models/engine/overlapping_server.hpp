@@ -18,6 +18,8 @@ class OverlappingServer : public Server {
   OverlappingPort& port() override { return port_; }
   bus::Responder& responder() { return responder_; }
 
+  void cut_power();
+
   std::string waiting_for() const;
 
  private:
@@ -42,7 +44,8 @@ class OverlappingServer : public Server {
   void answer_part(Request& request, Time start, const protection::Outcome& outcome);
   void end_part(Request& request, Time end);
   void retire(Request& request);
-  void fail(const protection::Failure& failed);
+  void fail(const protection::Failure& failed) override;
+  void forget_requests() override;
   void refuse_all();
 
   OverlappingPort port_;

@@ -16,6 +16,12 @@ class Server {
 
   virtual MemoryPort& port() = 0;
 
+  // As Engine describes them.
+  void flush_metadata();
+  std::optional<Time> restart();
+  std::optional<protection::Repair> repair();
+  void renew();
+
   const protection::Design design;
   const protection::Ciphers ciphers;
   protection::CipherUnits units;
@@ -55,8 +61,17 @@ class Server {
     }
   }
 
+  virtual void fail(const protection::Failure& failed) { failure = failed; }
+
   std::uint64_t leaf_bytes() const { return design.layout.leaves().node_bytes; }
   bool releases_early() const { return design.engine.release == protection::Release::early; }
+
+ private:
+  // Destroys the tasks that a failure has stopped. Nothing is left to happen.
+  virtual void forget_requests() {}
+  void drop_work();
+  // Waits until a task that belongs to no request has ended, and returns when; or has failed.
+  std::optional<Time> carry_out(protection::Task<Time> task);
 };
 
 }  // namespace memgrove::engine

@@ -1,6 +1,9 @@
 #include "memory/first_touch.hpp"
 
+#include <bit>
+
 #include "bus/foresight.hpp"
+#include "bus/touched_lines.hpp"
 
 namespace memgrove::memory {
 
@@ -35,8 +38,28 @@ unsigned FirstTouch::transport_dbg(bus::Payload& payload) {
   for (const Address address : bus::foreseen_by(payload)) {
     supplied_.expect(address / run_bytes);
   }
+  if (auto* asked = payload.get_extension<bus::TouchedLines>()) {
+    asked->lines = lines_supplied();
+  }
   supply(payload);
   return downstream->transport_dbg(payload);
+}
+
+void FirstTouch::renew() {
+  for (const std::uint64_t run : runs_supplied_) {
+    supplied_[run] = 0;
+  }
+  runs_supplied_.clear();
+}
+
+std::vector<Address> FirstTouch::lines_supplied() const {
+  std::vector<Address> lines;
+  for (const std::uint64_t run : runs_supplied_) {
+    for (std::uint64_t bits = supplied_.get(run); bits != 0; bits &= bits - 1) {
+      lines.push_back(run * run_bytes + std::countr_zero(bits) * line_bytes);
+    }
+  }
+  return lines;
 }
 
 void FirstTouch::supply(const bus::Payload& payload) {
@@ -61,6 +84,9 @@ void FirstTouch::supply(const bus::Payload& payload) {
 bool FirstTouch::mark(Address address) {
   const std::uint64_t bit = std::uint64_t{1} << address % run_bytes / line_bytes;
   std::uint64_t& run = supplied_[address / run_bytes];
+  if (run == 0) {
+    runs_supplied_.push_back(address / run_bytes);
+  }
   return (std::exchange(run, run | bit) & bit) != 0;
 }
 

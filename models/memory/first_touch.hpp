@@ -3,6 +3,8 @@
 #include <tlm_utils/passthrough_target_socket.h>
 #include <tlm_utils/simple_initiator_socket.h>
 
+#include <vector>
+
 #include "base/initial_image.hpp"
 #include "base/sparse_table.hpp"
 #include "bus/tlm.hpp"
@@ -18,6 +20,9 @@ class FirstTouch : public sc_core::sc_module {
 
   FirstTouch(const sc_core::sc_module_name& name, InitialImage& image, std::uint64_t image_bytes);
 
+  // Makes memory hold the image again.
+  void renew();
+
  private:
   static constexpr std::uint64_t run_bytes = 64 * line_bytes;
 
@@ -29,6 +34,7 @@ class FirstTouch : public sc_core::sc_module {
   unsigned transport_dbg(bus::Payload& payload);
 
   void supply(const bus::Payload& payload);
+  std::vector<Address> lines_supplied() const;
   // Returns whether the line was marked already.
   bool mark(Address address);
 
@@ -36,6 +42,7 @@ class FirstTouch : public sc_core::sc_module {
   std::uint64_t image_bytes_;
   // A bit for each line, by run of 64 lines.
   SparseTable<std::uint64_t> supplied_{4 * gib / run_bytes};
+  std::vector<std::uint64_t> runs_supplied_;
   bus::Payload piece_payload_;
 };
 

@@ -19,6 +19,7 @@ memgrove_library(protection
     inventory.cpp
     key_tree/key_tree.cpp
     key_tree/key_tree_image.cpp
+    key_tree/repair.cpp
     layout.cpp
     modes/flat_ocb_mode.cpp
     modes/meas_modes.cpp
@@ -26,15 +27,22 @@ memgrove_library(protection
     modes/plan.cpp
     modes/pxor_modes.cpp
     modes/sit_modes.cpp
+    modes/xts_mode.cpp
     nonce_tree/counter_format.cpp
     nonce_tree/counter_pool.cpp
     nonce_tree/debug_access.cpp
     nonce_tree/gather.cpp
     nonce_tree/nonce_tree.cpp
     nonce_tree/persistence.cpp
+    nonce_tree/restart.cpp
+    recovery/rebuild.cpp
+    recovery/recovery_cost.cpp
+    recovery/redo_log.cpp
+    recovery/shadow_table.cpp
     scheme.cpp
     settings.cpp
     trailer_store.cpp
     tree_image.cpp
+    treeless.cpp
     unprotected.cpp
   USES memgrove::crypto)

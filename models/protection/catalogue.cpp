@@ -10,7 +10,14 @@ namespace memgrove::protection {
 
 std::span<const SchemeDefinition> scheme_catalogue() {
   static constexpr auto schemes = std::to_array<SchemeDefinition>({
-      {.name = "none", .summary = "Unprotected memory"},
+      {.name = "none", .summary = "Unprotected memory", .tagged = false},
+      {.name = "xts",
+       .summary = "XTS-AES: confidentiality only",
+       .leaf_mode = make_xts,
+       .tagged = false},
+      {.name = "ae",
+       .summary = "Flat-OCB-m under the address alone: tags, but no tree",
+       .leaf_mode = make_flat_ocb_m},
       {.name = "sit",
        .summary = "SGX-style nonce tree: counter mode and an inner-product MAC",
        .tree = Tree::nonce,

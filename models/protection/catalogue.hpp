@@ -17,10 +17,13 @@ struct SchemeDefinition {
   Tree tree = Tree::none;
   ModeFactory* leaf_mode = nullptr;
   ModeFactory* node_mode = nullptr;
+  bool tagged = true;
   std::uint64_t tag_bits = 64;
   std::uint64_t widest_tag_bits = 128;
   Counters counters = Counters::none;
   Recovery recovery = Recovery::none;
+
+  bool encrypts() const { return leaf_mode != nullptr; }
 };
 
 std::span<const SchemeDefinition> scheme_catalogue();

@@ -8,14 +8,16 @@ namespace memgrove::protection {
 Ciphers::Ciphers(const Design& design) : keys_(design.seed) {
   const SchemeDefinition& scheme = design.definition;
   if (scheme.tree == Tree::none) {
+    modes_[0] = scheme.encrypts() ? scheme.leaf_mode(keys_, design.settings.leaf) : nullptr;
     return;
   }
   const std::uint64_t node_bytes = scheme.tree == Tree::nonce
                                        ? CounterFormat(design.settings).message_bytes()
                                        : design.layout.level(0).node_bytes;
-  const bool recovers = design.settings.recovery == Recovery::crystalor;
+  const bool hashes = design.settings.recovery == Recovery::crystalor ||
+                      design.settings.recovery == Recovery::anubis;
   modes_ = {scheme.leaf_mode(keys_, design.settings.leaf), scheme.node_mode(keys_, node_bytes),
-            recovers ? make_pxor_hash(keys_, node_bytes) : nullptr};
+            hashes ? make_pxor_hash(keys_, node_bytes) : nullptr};
 }
 
 }  // namespace memgrove::protection

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "protection/cipher_units.hpp"
+#include "protection/recovery/recovery_cost.hpp"
 
 namespace memgrove::protection {
 namespace {
@@ -67,7 +68,7 @@ Cost cost_of(const Design& design) {
           .metadata_bytes_packed = divide_up(storage.packed_metadata_bits, 8),
           .key_bits = bench.ciphers.key_bits(),
           .root_bits = storage.root_bits,
-          .recovery_bits = storage.recovery_bits};
+          .recovery_bits = recovery_bits(design)};
 }
 
 }  // namespace memgrove::protection

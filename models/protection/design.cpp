@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "protection/nonce_tree/counter_format.hpp"
 #include "protection/nonce_tree/counter_pool.hpp"
+#include "protection/recovery/shadow_table.hpp"
 
 namespace memgrove::protection {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::uint64_t usual_group = 8;
 
 void resolve_parts(ProtectionSettings& settings, const SchemeDefinition& scheme) {
-  // Unprotected memory is the baseline of any platform, so it ignores what does not apply.
+  // A scheme without a tree is a baseline for any platform, so it ignores what does not apply.
   if (settings.counters == Counters::automatic || scheme.tree == Tree::none) {
     settings.counters = scheme.counters;
   }
@@ -38,6 +39,26 @@ void resolve_parts(ProtectionSettings& settings, const SchemeDefinition& scheme)
   if (*settings.tag_bits > scheme.widest_tag_bits) {
     throw InputError("protection.tag_bits: the tags of {} have {} bits", scheme.name,
                      scheme.widest_tag_bits);
+  }
+}
+
+void resolve_recovery(ProtectionSettings& settings) {
+  const bool is_scue = settings.recovery == Recovery::scue;
+  const bool is_anubis = settings.recovery == Recovery::anubis;
+  if ((is_scue || is_anubis) && settings.counters != Counters::plain) {
+    throw InputError("protection.recovery: {} needs plain counters, as an overflow {}",
+                     recovery_names.at(static_cast<std::size_t>(settings.recovery)),
+                     is_scue ? "breaks its sums" : "changes more than its table records");
+  }
+  if (settings.initial == Initial::automatic) {
+    settings.initial = is_scue ? Initial::fresh : Initial::aged;
+  }
+  if (is_scue && settings.initial == Initial::aged) {
+    throw InputError("protection.initial: aged counters do not add up, so scue needs fresh ones");
+  }
+  if (settings.leaf_check == LeafCheck::automatic ||
+      (!is_scue && settings.recovery != Recovery::crystalor)) {
+    settings.leaf_check = is_scue ? LeafCheck::recovery : LeafCheck::use;
   }
 }
 
@@ -111,6 +132,7 @@ void resolve_size(ProtectionSettings& settings, const SchemeDefinition& scheme) 
 
 ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition& scheme) {
   resolve_parts(settings, scheme);
+  resolve_recovery(settings);
   if (scheme.tree == Tree::nonce) {
     resolve_counter_node(settings);
   }
@@ -141,8 +163,27 @@ std::uint64_t Design::mask_bytes(unsigned level) const {
   return definition.tree == Tree::key ? (order - 1) * settings.mask_bits / 8 : 0;
 }
 
+Response Design::response() const {
+  if (definition.tree == Tree::key) {
+    return Response::rekey;
+  }
+  return settings.recovery == Recovery::crystalor && settings.initial == Initial::fresh
+             ? Response::rebuild
+             : Response::lock;
+}
+
+std::uint64_t Design::shadow_entries_in(const Layout& tree) const {
+  return settings.recovery == Recovery::anubis && settings.update == Update::lazy
+             ? engine.tree_cache_bytes() / tree.level(0).slot_bytes + engine.max_requests
+             : 0;
+}
+
+std::uint64_t Design::shadow_entry_bytes() const {
+  return round_up(ShadowTable::header_bytes + CounterFormat(settings).stored_bytes(), line_bytes);
+}
+
 Layout Design::lay_out() const {
-  if (definition.tree == Tree::none) {
+  if (!definition.encrypts()) {
     return Layout(*settings.size);
   }
   const auto depth = static_cast<unsigned>(*settings.depth);
@@ -153,8 +194,12 @@ Layout Design::lay_out() const {
                              ? CounterFormat(settings).stored_bytes() + tag_bytes()
                              : mask_bytes(level) + *settings.arity * node_key_bytes);
   }
-  return {*settings.size, settings.leaf, mask_bytes(depth) + tag_bytes(), *settings.arity,
-          node_bytes};
+  Layout tree(*settings.size, settings.leaf, mask_bytes(depth) + tag_bytes(), *settings.arity,
+              node_bytes);
+  if (const std::uint64_t entries = shadow_entries_in(tree); entries > 0) {
+    tree.append(entries * shadow_entry_bytes());
+  }
+  return tree;
 }
 
 }  // namespace memgrove::protection

@@ -8,15 +8,27 @@ namespace memgrove::protection {
 
 inline constexpr std::uint64_t node_key_bytes = 16;
 
+// What an engine does once a tag has failed to verify.
+enum class Response { lock, rekey, rebuild };
+
 // Settings that make sense together, with nothing left automatic, and the layout they lead to.
 class Design {
  public:
   // Throws InputError with the key and the reason.
   Design(const ProtectionSettings& wanted, const EngineSettings& hardware, std::uint64_t run_seed);
 
-  std::uint64_t tag_bytes() const { return *settings.tag_bits / 8; }
+  std::uint64_t tag_bytes() const { return definition.tagged ? *settings.tag_bits / 8 : 0; }
   // The masks that a key-tree node or leaf carries.
   std::uint64_t mask_bytes(unsigned level) const;
+
+  // Whether recovery makes a new tree.
+  bool rebuilds() const {
+    return settings.recovery == Recovery::crystalor || settings.recovery == Recovery::scue;
+  }
+  Response response() const;
+  // Anubis's table, which follows the tree. It has room for every cached node and every request.
+  std::uint64_t shadow_entries() const { return shadow_entries_in(layout); }
+  std::uint64_t shadow_entry_bytes() const;
 
   const SchemeDefinition& definition;
   const ProtectionSettings settings;
@@ -26,6 +38,7 @@ class Design {
 
  private:
   Layout lay_out() const;
+  std::uint64_t shadow_entries_in(const Layout& tree) const;
 };
 
 }  // namespace memgrove::protection

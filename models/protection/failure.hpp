@@ -12,7 +12,7 @@ namespace memgrove::protection {
 // Why an engine stopped serving requests.
 class Failure : public std::runtime_error {
  public:
-  enum class Kind { integrity, counter_exhausted, memory_error, rtl_error };
+  enum class Kind { integrity, counter_exhausted, memory_error, rtl_error, power_cut };
 
   // Level 0 is next to the root, and the leaves are at the tree's depth.
   Failure(Kind failed, Address place, std::optional<unsigned> tree_level, Time instant,
@@ -38,6 +38,8 @@ class Failure : public std::runtime_error {
         return "integrity failure";
       case Kind::counter_exhausted:
         return "counter exhausted (protection.counter_bits)";
+      case Kind::power_cut:
+        return "power cut";
       case Kind::rtl_error:
         return "RTL error";
       default:

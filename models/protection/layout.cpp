@@ -31,7 +31,7 @@ Layout::Layout(std::uint64_t data_bytes, std::uint64_t leaf_bytes, std::uint64_t
     end += round_up(nodes * slot, line_bytes);
   }
   levels_.push_back({leaf_count, leaf_bytes, leaf_bytes, number, 0});
-  total_bytes_ = end;
+  total_bytes_ = tree_end_ = end;
 }
 
 }  // namespace memgrove::protection

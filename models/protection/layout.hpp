@@ -50,6 +50,9 @@ class Layout {
   Address trailer_of(std::uint64_t leaf) const { return data_bytes() + leaf * trailer_slot_bytes_; }
 
   std::uint64_t data_bytes() const { return leaves().nodes << leaf_shift_; }
+  // What is appended lies after the tree, and starts as zeros.
+  Address tree_end() const { return tree_end_; }
+  void append(std::uint64_t bytes) { total_bytes_ += bytes; }
   std::uint64_t total_bytes() const { return total_bytes_; }
 
  private:
@@ -58,6 +61,7 @@ class Layout {
   unsigned arity_shift_;
   std::uint64_t trailer_bytes_;
   std::uint64_t trailer_slot_bytes_;
+  Address tree_end_;
   std::uint64_t total_bytes_;
 };
 

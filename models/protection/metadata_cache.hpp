@@ -92,6 +92,31 @@ class MetadataCache {
     }
   }
 
+  // Pushes the dirty entries out or, if there are none, all the others. Returns false if it was
+  // empty. Since a write-back dirties a parent, that keeps the parents until they are clean.
+  bool evict() {
+    const bool only_dirty = dirty_entries() > 0;
+    bool held_any = only_dirty;
+    for (Entry& entry : entries_) {
+      if (entry.cached() && (entry.dirty || !only_dirty)) {
+        directory_.clear(entry.slot_);
+        slots_[std::exchange(entry.slot_, CacheDirectory::no_slot)] = nullptr;
+        entry.release();
+        held_any = true;
+      }
+    }
+    return held_any;
+  }
+
+  // Drops every entry, dirty or not. No request may hold one.
+  void lose() {
+    for (Entry& entry : entries_) {
+      entry.dirty = false;
+    }
+    evict();
+    take_victim();
+  }
+
   bool has_victims() const { return !victims_.empty(); }
 
   // The next block to write back, or null.

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "protection/cipher_job.hpp"
 
 namespace memgrove::protection {
 
 // Why memory is accessed. `counters` is the tree level next to the leaves, and `tree` the rest.
-enum class Traffic { data, tags, counters, tree, reencryption };
-inline constexpr std::size_t traffic_kinds = 5;
+// `shadow` is Anubis's table.
+enum class Traffic { data, tags, counters, tree, reencryption, shadow };
+inline constexpr std::size_t traffic_kinds = 6;
 
 // All that a scheme can ask of the engine. A port either adds the end of the work to the
 // Completion at once, or opens it and closes it in a later call of its own. Accesses to one address
@@ -22,6 +26,12 @@ class Port {
                      Completion& accepted) = 0;
   // The job and its buffers must stay in place until `job.done`.
   virtual void submit(CipherJob& job) = 0;
+
+  // Ends at `at`. Whoever awaits it where the power can fail is resumed only then.
+  virtual void wait(Time at, Completion& reached) { reached.include(at); }
+
+  // The lines that may differ from the initial image, if memory can tell. It takes no time.
+  virtual std::optional<std::vector<Address>> touched_lines() { return std::nullopt; }
 
   // Debug access, which takes no time and is not counted.
   virtual bool peek(Address address, Bytes data) = 0;

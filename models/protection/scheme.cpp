@@ -2,6 +2,7 @@
 
 #include "protection/key_tree/key_tree.hpp"
 #include "protection/nonce_tree/nonce_tree.hpp"
+#include "protection/treeless.hpp"
 #include "protection/unprotected.hpp"
 
 namespace memgrove::protection {
@@ -13,7 +14,10 @@ std::unique_ptr<Scheme> make_scheme(const Design& design, const Ciphers& ciphers
     case Tree::key:
       return std::make_unique<KeyTree>(design, ciphers, port);
     default:
-      return std::make_unique<Unprotected>(port);
+      if (design.definition.encrypts()) {
+        return std::make_unique<Treeless>(design, ciphers, port);
+      }
+      return std::make_unique<Unprotected>(design, port);
   }
 }
 

@@ -6,6 +6,8 @@
 
 #include "base/initial_image.hpp"
 #include "protection/ciphers.hpp"
+#include "protection/failure.hpp"
+#include "protection/field.hpp"
 #include "protection/port.hpp"
 #include "protection/task.hpp"
 
@@ -38,6 +40,9 @@ struct SchemeStatistics {
   std::vector<std::uint64_t> overflows{};
   std::uint64_t random_bits = 0;
   std::uint64_t log_writes = 0;
+  // Recoveries that found the log busy, and of those, in the middle of an overflow.
+  std::uint64_t redone_writes = 0;
+  std::uint64_t redone_overflows = 0;
 
   void reset(std::size_t levels) {
     *this = {};
@@ -50,14 +55,24 @@ struct SchemeStatistics {
 struct Storage {
   std::uint64_t packed_metadata_bits = 0;
   std::uint64_t root_bits = 0;
-  std::uint64_t recovery_bits = 0;
+};
+
+// How a scheme carried on after a failure.
+struct Repair {
+  Time done = 0;
+  // The leaves that it overwrote, and the run of leaves in which it found the damage.
+  std::vector<std::uint64_t> destroyed{};
+  std::uint64_t first_damaged = 0;
+  std::uint64_t damaged = 0;
 };
 
 // A way of protecting memory, written once for every timing style. It says which reads, cipher jobs
 // and writes it needs and what each waits for; its Port carries them out.
 //
 // A transfer lies within one leaf. Requests may overlap in time, except that a write must not
-// overlap another request to its leaf. Tasks throw Failure, after which the scheme is not usable.
+// overlap another request to its leaf. Tasks throw Failure. Unless the design's response is to
+// re-key, all other tasks must then be destroyed, and the scheme serves no more until it has been
+// repaired or has lost power.
 class Scheme : public InitialImage {
  public:
   // Data reaches `transfer` only once it has verified, unless `release` is given. The scheme may
@@ -69,6 +84,25 @@ class Scheme : public InitialImage {
   // The engine calls it after a request, whose answer does not wait for it.
   virtual bool needs_tidying() const = 0;
   virtual Task<Time> tidy(Time at) = 0;
+
+  // The next five are for when no task is running.
+  //
+  // Pushes some of the metadata cache out, for `tidy`. Returns false once it is empty.
+  virtual bool evict() = 0;
+  // Forgets all but the non-volatile registers.
+  virtual void lose_power() = 0;
+  // After that, resets those too, to go with the initial image.
+  virtual void renew() {}
+  // What it does when the power returns.
+  virtual Task<Time> recover(Time at) { co_return at; }
+  // Responds to an integrity failure, and throws if it stays locked.
+  virtual Task<Repair> repair(Failure failure, Time /*at*/) {
+    throw Failure(failure);
+    co_return {};
+  }
+
+  // All that a read of the leaf depends on when nothing is cached.
+  virtual Fields fields_of(std::uint64_t leaf) const = 0;
 
   // Reaches the plaintext without taking time or changing the counters, keys or cache, as if memory
   // had always held it. Returns false if the leaf does not verify or is in use.

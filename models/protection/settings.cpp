@@ -36,10 +36,15 @@ void ProtectionSettings::declare(Parameters& parameters) {
   parameters.declare("protection.update", update, {"lazy", "eager"},
                      "Whether a parent's counter advances when a changed node leaves the cache, or "
                      "up to the root on every write. MEAS always rewrites its whole path.");
-  parameters.declare("protection.recovery", recovery, {"auto", "none", "crystalor"},
+  parameters.declare("protection.recovery", recovery,
+                     {recovery_names.begin(), recovery_names.end()},
                      "What is kept current for crash recovery. Auto follows the scheme.");
-  parameters.declare("protection.initial", initial, {"fresh", "aged"},
-                     "Counters start at zero, or as after long use.");
+  parameters.declare("protection.leaf_check", leaf_check, {"auto", "use", "recovery"},
+                     "Whether a rebuilt tree's leaves are verified only at their next use, or all "
+                     "during recovery. Auto is recovery for SCUE, which is unsafe without it.");
+  parameters.declare("protection.initial", initial, {"auto", "fresh", "aged"},
+                     "Counters start at zero, or as after long use. Auto is aged, but fresh for "
+                     "SCUE and wherever attack or crash may rebuild the tree.");
   parameters.declare("protection.order", order, Range::count(1, 8),
                      "MEAS's protection order d, for d - 1 masks in each node: one value, or one "
                      "per level from the top node to the leaves.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,8 +12,10 @@
 namespace memgrove::protection {
 
 enum class Counters { automatic, none, plain, split };
-enum class Recovery { automatic, none, crystalor };
-enum class Initial { fresh, aged };
+enum class Recovery { automatic, none, crystalor, scue, anubis };
+inline constexpr std::array recovery_names{"auto", "none", "crystalor", "scue", "anubis"};
+enum class LeafCheck { automatic, use, recovery };
+enum class Initial { automatic, fresh, aged };
 enum class Update { lazy, eager };
 enum class Release { verified, early };
 enum class Clocks { scaled, one };
@@ -38,7 +41,8 @@ struct ProtectionSettings {
   std::optional<std::uint64_t> group{};
   Update update = Update::lazy;
   Recovery recovery = Recovery::automatic;
-  Initial initial = Initial::aged;
+  LeafCheck leaf_check = LeafCheck::automatic;
+  Initial initial = Initial::automatic;
   std::vector<std::uint64_t> order{1};
   std::uint64_t mask_bits = 128;
 

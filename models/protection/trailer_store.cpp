@@ -3,6 +3,15 @@
 #include <bit>
 
 namespace memgrove::protection {
+namespace {
+
+// Without a tree, the tags have the cache to themselves.
+std::uint64_t cache_bytes(const Design& design) {
+  return design.layout.depth() == 0 ? design.engine.metadata_cache
+                                    : design.engine.tag_cache_bytes();
+}
+
+}  // namespace
 
 TrailerStore::TrailerStore(const Design& design, Port& port, LookupCounts& lookups)
     : layout_(design.layout),
@@ -12,8 +21,7 @@ TrailerStore::TrailerStore(const Design& design, Port& port, LookupCounts& looku
                      design.settings.recovery != Recovery::none),
       entry_bytes_(std::max(line_bytes, layout_.trailer_slot_bytes())),
       leaves_per_line_shift_(std::countr_zero(entry_bytes_ / layout_.trailer_slot_bytes())),
-      lines_(design.engine.tag_cache_bytes() / entry_bytes_, design.engine.cache_ways,
-             entry_bytes_) {}
+      lines_(cache_bytes(design) / entry_bytes_, design.engine.cache_ways, entry_bytes_) {}
 
 TrailerStore::Line TrailerStore::fetch(std::uint64_t leaf, Traffic kind, Time at) {
   Line line = find(leaf);

@@ -30,6 +30,9 @@ class TrailerStore {
   void write_back_victims(Time at, Completion& accepted);
   std::uint64_t dirty_entries() const { return lines_.dirty_entries(); }
 
+  bool evict() { return lines_.evict(); }
+  void lose() { lines_.lose(); }
+
   bool peek(std::uint64_t leaf, Bytes trailer) const;
   bool poke(std::uint64_t leaf, ConstBytes trailer);
 

@@ -28,7 +28,10 @@ InitialImage::Piece TreeImage::piece_at(Address address) {
     return fill_slots(address, 0, leaves.nodes, leaves.slot_bytes,
                       [&](auto leaf, Bytes slot) { initial_leaf(leaf, slot, other_trailer_); });
   }
-  if (address < layout_.level(0).base) {
+  if (address >= layout_.tree_end()) {
+    return fill_slots(address, layout_.tree_end(), 0, line_bytes, [](auto, Bytes) {});
+  }
+  if (layout_.depth() == 0 || address < layout_.level(0).base) {
     return fill_slots(address, layout_.trailer_of(0), leaves.nodes, layout_.trailer_slot_bytes(),
                       [&](auto leaf, Bytes slot) {
                         initial_leaf(leaf, other_data_, slot.first(layout_.trailer_bytes()));

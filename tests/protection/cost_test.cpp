@@ -85,7 +85,7 @@ TEST_CASE("The layout matches hand arithmetic") {
   CHECK(sgx.layout.depth() == 4);
   CHECK(sgx.layout.roots() == 384);
   CHECK(Design({.size = pib, .arity = 2}, {}, 1).layout.depth() == 44);
-  for (const SchemeDefinition& scheme : scheme_catalogue().subspan(1)) {
+  for (const SchemeDefinition& scheme : test::tree_schemes()) {
     CHECK(Design({.scheme = std::string(scheme.name)}, {}, 1).layout.level(0).node_bytes == 64);
   }
 }
@@ -96,6 +96,9 @@ TEST_CASE("A design that makes no sense is refused with its key") {
       {{.counters = Counters::none}, "counters: elm2 needs"},
       {{.scheme = "meas-v2", .recovery = Recovery::crystalor}, "recovery"},
       {{.scheme = "crystalor", .recovery = Recovery::none}, "recovery"},
+      {{.counters = Counters::split, .recovery = Recovery::scue}, "scue needs plain counters"},
+      {{.counters = Counters::split, .recovery = Recovery::anubis}, "anubis needs plain counters"},
+      {{.recovery = Recovery::scue, .initial = Initial::aged}, "initial: aged"},
       {{.order = {2}}, "order: only MEAS"},
       {{.scheme = "meas-v1", .depth = 3, .order = {1, 2}}, "order: give one value, or 4"},
       {{.scheme = "sit", .tag_bits = 128}, "tag_bits"},

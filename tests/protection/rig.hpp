@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 #include <vector>
 
@@ -13,6 +14,12 @@
 namespace memgrove::test {
 
 using Buffer = std::vector<std::uint8_t>;
+
+inline auto tree_schemes() {
+  return protection::scheme_catalogue() | std::views::filter([](const auto& scheme) {
+           return scheme.tree != protection::Tree::none;
+         });
+}
 
 // A scheme on a memory that a test can see and alter. Its work ends at once or, if `shuffled`,
 // piece by piece in random order. It notes any nonce or key that seals twice.

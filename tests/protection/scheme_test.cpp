@@ -41,6 +41,10 @@ std::unique_ptr<Rig> random_rig(std::uint64_t seed) {
     settings.counter_bits = 28 + random.below(37);
     settings.minor_bits = 1 + random.below(3);
     settings.group = std::min(*settings.arity, pick<std::uint64_t>(random, {2, 4, 8, 64}));
+    if (settings.counters == Counters::plain && scheme.recovery == Recovery::none) {
+      settings.recovery = pick(random, {Recovery::none, Recovery::scue, Recovery::anubis});
+      settings.initial = settings.recovery == Recovery::scue ? Initial::fresh : settings.initial;
+    }
   } else {
     settings.mask_bits = pick<std::uint64_t>(random, {64, 128});
     settings.order.resize(Design(settings, {}, 1).layout.depth() + 1);
@@ -135,14 +139,14 @@ bool holds_plaintext(const Rig& rig) {
 
 void check_random_designs(bool shuffled) {
   std::map<unsigned, std::uint64_t> overflows_by_level;
-  for (std::uint64_t seed = 0; seed < 210; ++seed) {
+  for (std::uint64_t seed = 0; seed < 243; ++seed) {
     INFO("seed " << seed);
     const auto rig = random_rig(seed);
     rig->shuffled = shuffled;
     Exercise exercise(*rig, seed);
     exercise.run(*rig->design.settings.arity > 64 || rig->design.settings.leaf > 256 ? 60 : 400);
     CHECK(exercise.wrong_reads == 0);
-    CHECK(rig->reused_nonces == 0);
+    CHECK((rig->reused_nonces == 0) == (rig->design.definition.tree != Tree::none));
     CHECK_FALSE(holds_plaintext(*rig));
 
     Buffer seen(exercise.plain().size());
@@ -200,7 +204,7 @@ std::vector<std::pair<Address, unsigned>> bytes_used_by(const Design& design, st
 }
 
 TEST_CASE("A flipped bit in any byte that a read uses is caught, and no data is released") {
-  for (const SchemeDefinition& scheme : scheme_catalogue().subspan(1)) {
+  for (const SchemeDefinition& scheme : test::tree_schemes()) {
     const ProtectionSettings settings{.scheme = std::string(scheme.name),
                                       .depth = 3,
                                       .initial = Initial::fresh,
@@ -224,7 +228,7 @@ TEST_CASE("A flipped bit in any byte that a read uses is caught, and no data is 
 }
 
 TEST_CASE("A replay of the whole image is caught, by reads and by writes that merge") {
-  for (const SchemeDefinition& scheme : scheme_catalogue().subspan(1)) {
+  for (const SchemeDefinition& scheme : test::tree_schemes()) {
     for (const bool by_write : {false, true}) {
       INFO(scheme.name);
       Rig rig({.scheme = std::string(scheme.name), .depth = 3}, {.metadata_cache = 0});
@@ -397,6 +401,49 @@ TEST_CASE("Crystalor keeps leaves, tags, counters and the recovery tag in step")
     Buffer plain(64);
     CHECK(tag_matches(sealer.leaf_tag(Operation::open, leaf, counter, cipher, plain),
                       rig.stored(layout.trailer_of(leaf), 8)));
+  }
+}
+
+TEST_CASE("A rebuilt counter follows Crystalor's equations, on a memory that has to be scanned") {
+  Rig rig({.scheme = "crystalor",
+           .depth = 2,
+           .arity = 4,
+           .minor_bits = 2,
+           .group = 2,
+           .initial = Initial::fresh},
+          {});
+  // The first node's leaf 0 gets major 1 and minor 2; the second node's leaf 4 gets minor 3.
+  for (const int leaf : {0, 0, 0, 0, 0, 0, 4, 4, 4}) {
+    rig.store(leaf * line_bytes, Buffer(64, leaf + 1));
+  }
+  rig.scheme->lose_power();
+  rig.now = rig.scheme->recover(rig.now).result();
+
+  // A major stands for at most 2 * 3 + 1 updates, so the bounds are 9 and 3.
+  const CounterFormat format(rig.design.settings);
+  const Buffer top = rig.stored(rig.design.layout.address_of(0, 0), 32);
+  CHECK(format.value(top, 0) == (9 / 4 + 3 / 4) * 4 + 9 % 4);
+  CHECK(format.value(top, 1) == (9 / 4 + 3 / 4) * 4 + 3 % 4);
+  CHECK(format.value(top, 2) == 0);
+  CHECK(rig.load(4 * line_bytes) == Buffer(64, 5));
+  CHECK(rig.load(15 * line_bytes) == Buffer(64, 0));
+}
+
+TEST_CASE("Anubis refuses a shadow table that was altered or rolled back") {
+  for (const bool rolled_back : {false, true}) {
+    Rig rig({.depth = 2, .recovery = Recovery::anubis}, {});
+    const Address entry = rig.design.layout.tree_end();
+    rig.store(0, Buffer(64, 1));
+    const Buffer old = rig.stored(entry, 64);
+    rig.store(0, Buffer(64, 2));
+    CHECK(lines_in(rig.writes, Traffic::shadow) == 2);
+    rig.scheme->lose_power();
+    rig.scheme->recover(rig.now).result();
+    CHECK(rig.load(0) == Buffer(64, 2));
+
+    rolled_back ? void(rig.poke(entry, old)) : void(rig.byte_at(entry + 7) ^= 2);
+    rig.scheme->lose_power();
+    CHECK(failure_of([&] { rig.scheme->recover(rig.now).result(); }));
   }
 }
 

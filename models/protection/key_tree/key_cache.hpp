@@ -37,6 +37,9 @@ class KeyCache {
     }
     CacheDirectory::Slot slot = directory_.find(node);
     slot = slot == CacheDirectory::no_slot ? directory_.victim(node) : slot;
+    if (directory_.key_at(slot) == CacheDirectory::no_key) {
+      filled_.push_back(slot);
+    }
     directory_.fill(slot, node);
     entries_[slot] = entry;
   }
@@ -49,9 +52,25 @@ class KeyCache {
     }
   }
 
+  // The same, for a key that its leaf did not vouch for.
+  void withdraw(std::uint64_t node, const Promise& promise) {
+    const CacheDirectory::Slot slot = directory_.find(node);
+    if (slot != CacheDirectory::no_slot && entries_[slot].promise == &promise) {
+      directory_.clear(slot);
+    }
+  }
+
+  void clear() {
+    for (const CacheDirectory::Slot slot : filled_) {
+      directory_.clear(slot);
+    }
+    filled_.clear();
+  }
+
  private:
   CacheDirectory directory_;
   std::vector<Entry> entries_;
+  std::vector<CacheDirectory::Slot> filled_;
 };
 
 }  // namespace memgrove::protection

@@ -14,12 +14,11 @@ KeyTree::KeyTree(const Design& design, const Ciphers& ciphers, Port& port)
       image_(design, ciphers),
       random_(design.seed, Stream::fresh_keys),
       lookup_time_(design.engine.lookup_time()),
+      roots_(layout_.roots()),
       keys_(design.engine.tree_cache_bytes() / node_key_bytes, design.engine.cache_ways),
       trailers_(design, port, statistics.tag_lookups) {
   statistics.reset(layout_.depth());
-  for (std::uint64_t root = 0; root < layout_.roots(); ++root) {
-    roots_.push_back(image_.initial_key(0, root));
-  }
+  KeyTree::renew();
 }
 
 KeyTree::Path::Path(const KeyTree& tree, unsigned top, std::uint64_t leaf) {
@@ -99,25 +98,36 @@ Task<Outcome> KeyTree::read(Transfer transfer, Time at, const EarlyRelease* rele
     (&stage + 1)->key = take_key(stage);
   }
   const ConstBytes data = path.leaf().plain.last(design_.settings.leaf);
+  Verdict verdict;
   if (release == nullptr) {
-    outcome.done = co_await open_leaf(path.leaf(), trailer, key_at);
-    transfer.read_from(data);
+    verdict = co_await open_leaf(path.leaf(), trailer, key_at);
   } else {
     const EarlyRelease hand_over = [&](Outcome early) {
       early.metadata_at = std::max(early.metadata_at, outcome.metadata_at);
       transfer.read_from(data);
       (*release)(early);
     };
-    outcome.done = co_await open_leaf(path.leaf(), trailer, key_at, &hand_over);
+    verdict = co_await open_leaf(path.leaf(), trailer, key_at, &hand_over);
   }
-  outcome.cipher_at = outcome.done;
+  outcome.cipher_at = outcome.done = verdict.at;
   outcome.data_at = path.leaf().arrived.time();
   outcome.metadata_at = std::max(outcome.metadata_at, trailer->arrived.time());
 
   // Only the leaf's tag shows that these keys are right.
   for (std::size_t i = 1; i < path.stages.size(); ++i) {
-    keys_.fulfil(path.stages[i].number, path.stages[i], outcome.done);
-    path.stages[i].verified.close(outcome.done);
+    Stage& stage = path.stages[i];
+    if (verdict.authentic) {
+      keys_.fulfil(stage.number, stage, outcome.done);
+    } else {
+      keys_.withdraw(stage.number, stage);
+    }
+    stage.verified.close(outcome.done);
+  }
+  if (!verdict.authentic) {
+    throw Failure(Failure::Kind::integrity, path.leaf().address, depth, verdict.at);
+  }
+  if (release == nullptr) {
+    transfer.read_from(data);
   }
   co_return outcome;
 }
@@ -180,7 +190,12 @@ Task<Outcome> KeyTree::write(Transfer transfer, Time at) {
 
   Time plain_at = at;
   if (merges) {
-    plain_at = co_await open_leaf(leaf, trailer, key_at);
+    const Verdict verdict = co_await open_leaf(leaf, trailer, key_at);
+    if (!verdict.authentic) {
+      co_await accepted;
+      throw Failure(Failure::Kind::integrity, leaf.address, leaf.level, verdict.at);
+    }
+    plain_at = verdict.at;
     outcome.data_at = leaf.arrived.time();
   }
   transfer.write_into(leaf.plain.last(design_.settings.leaf));
@@ -240,8 +255,8 @@ void KeyTree::issue_reads(Stage& stage, Extent extent, Time at) {
 }
 
 // Leaves the bare data at the end of `leaf.plain`.
-Task<Time> KeyTree::open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_at,
-                              const EarlyRelease* release) {
+Task<KeyTree::Verdict> KeyTree::open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_at,
+                                          const EarlyRelease* release) {
   const ConstBytes stored_trailer = trailers_.trailer_in(trailer, leaf.index);
   Time data_at = co_await leaf.arrived;
   if (masking_.bytes(leaf.level) > 0) {
@@ -258,10 +273,7 @@ Task<Time> KeyTree::open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_
   }
   const Time opened = co_await job.done;
   const Time compared = std::max(opened, co_await trailer->arrived);
-  if (!tag_matches(job.old_tag, stored_trailer.last(design_.tag_bytes()))) {
-    throw Failure(Failure::Kind::integrity, leaf.address, leaf.level, compared);
-  }
-  co_return compared;
+  co_return Verdict{compared, tag_matches(job.old_tag, stored_trailer.last(design_.tag_bytes()))};
 }
 
 CipherJob KeyTree::job_for(const Stage& stage, Operation operation, Time key_at,
@@ -343,6 +355,17 @@ bool KeyTree::debug_access(const Transfer& transfer, bool is_write) {
   ciphers_.execute(job);
   return trailers_.poke(leaf.index, make_trailer(leaf, job.new_tag)) &&
          port_.poke(leaf.address, data_of(leaf));
+}
+
+Fields KeyTree::fields_of(std::uint64_t leaf) const {
+  Fields fields(design_, leaf);
+  Path path(*this, 0, leaf);
+  for (const Stage& stage : path.nodes()) {
+    fields.add_bytes(Field::Kind::mask, stage.level, stage.address, masking_.bytes(stage.level));
+    fields.add_bytes(Field::Kind::key, stage.level, stage.address + stage.key_offset,
+                     node_key_bytes);
+  }
+  return fields;
 }
 
 Storage KeyTree::storage() const {

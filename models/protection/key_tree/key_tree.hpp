@@ -17,6 +17,9 @@ namespace memgrove::protection {
 //
 // A write changes the keys on chip at once, and the nodes one by one as it passes down the tree.
 // Later requests queue behind it at each node that they share.
+//
+// A task that fails leaves nothing half done, so the others can run to their ends. They must, or
+// the keys on chip would not match the nodes.
 class KeyTree : public Scheme {
  public:
   KeyTree(const Design& design, const Ciphers& ciphers, Port& port);
@@ -25,6 +28,11 @@ class KeyTree : public Scheme {
   Task<Outcome> write(Transfer transfer, Time at) override;
   bool needs_tidying() const override { return trailers_.has_victims(); }
   Task<Time> tidy(Time at) override;
+  bool evict() override;
+  void lose_power() override;
+  void renew() override;
+  Task<Repair> repair(Failure failure, Time at) override;
+  Fields fields_of(std::uint64_t leaf) const override;
   bool debug_access(const Transfer& transfer, bool is_write) override;
   Piece piece_at(Address address) override { return image_.piece_at(address); }
   Storage storage() const override;
@@ -44,6 +52,7 @@ class KeyTree : public Scheme {
     crypto::Block fresh_key{};
     Completion arrived{};
     Completion written{};
+    // Set if the fetch had to wait for an earlier write. Await this first, and then `arrived`.
     std::optional<Task<Time>> queued_fetch{};
   };
 
@@ -60,11 +69,16 @@ class KeyTree : public Scheme {
 
   enum class Extent { one_key, whole_node };
 
+  struct Verdict {
+    Time at = 0;
+    bool authentic = true;
+  };
+
   void fetch_node(Stage& stage, Extent extent, Time at);
   Task<Time> fetch_after(Completion& written, Stage& stage, Extent extent, Time at);
   void issue_reads(Stage& stage, Extent extent, Time at);
-  Task<Time> open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_at,
-                       const EarlyRelease* release = nullptr);
+  Task<Verdict> open_leaf(Stage& leaf, TrailerStore::Line trailer, Time key_at,
+                          const EarlyRelease* release = nullptr);
 
   CipherJob job_for(const Stage& stage, Operation operation, Time key_at, Time data_at) const;
   CipherJob job_for_key(const Stage& stage, Time key_at) const;

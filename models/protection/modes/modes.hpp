@@ -4,6 +4,8 @@
 
 namespace memgrove::protection {
 
+ModeFactory make_xts;
+
 ModeFactory make_sit_ae;
 ModeFactory make_sit_mac;
 ModeFactory make_incremental_sit_mac;

@@ -76,7 +76,30 @@ bool CounterFormat::increment(Bytes node, std::uint64_t child) const {
   return true;
 }
 
-CounterFormat::ByteRange CounterFormat::group_range(std::uint64_t child) const {
+CounterFormat::Count CounterFormat::update_bound(ConstBytes node) const {
+  const std::uint64_t most_per_major = group() * ones(minor_bits_) + 1;
+  Count bound = 0;
+  for (std::uint64_t child = 0; child < groups_ * group(); ++child) {
+    if (child % group() == 0) {
+      bound += Count{get_bits(node, major_at(child), major_bits_)} * most_per_major;
+    }
+    bound += get_bits(node, minor_at(child), minor_bits_);
+  }
+  return bound;
+}
+
+bool CounterFormat::add_bound(Bytes node, std::uint64_t child, Count bound) const {
+  const Count major = get_bits(node, major_at(child), major_bits_) + (bound >> minor_bits_);
+  if (major > ones(major_bits_)) {
+    return false;
+  }
+  set_bits(node, major_at(child), major_bits_, static_cast<std::uint64_t>(major));
+  set_bits(node, minor_at(child), minor_bits_,
+           static_cast<std::uint64_t>(bound) & ones(minor_bits_));
+  return true;
+}
+
+CounterFormat::Range CounterFormat::group_range(std::uint64_t child) const {
   const std::uint64_t first = major_at(child) / 8;
   return {first, divide_up(major_at(child) + group_bits_, 8) - first};
 }

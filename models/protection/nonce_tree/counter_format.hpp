@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "protection/settings.hpp"
 
 namespace memgrove::protection {
@@ -9,10 +11,12 @@ namespace memgrove::protection {
 // counters are groups of one with no minor bits.
 class CounterFormat {
  public:
-  struct ByteRange {
+  // Of bytes or of bits.
+  struct Range {
     std::uint64_t offset;
     std::uint64_t length;
   };
+  using Count = __uint128_t;
 
   explicit CounterFormat(const ProtectionSettings& settings);
 
@@ -30,7 +34,17 @@ class CounterFormat {
   [[nodiscard]] bool increment(Bytes node, std::uint64_t child) const;
 
   // The bytes that an increment may change.
-  ByteRange group_range(std::uint64_t child) const;
+  Range group_range(std::uint64_t child) const;
+  // The bits of a child's major, and of its minor.
+  std::array<Range, 2> bits_of(std::uint64_t child) const {
+    return {Range{major_at(child), major_bits_}, Range{minor_at(child), minor_bits_}};
+  }
+
+  // The most increments that can have led from zeros to these counters.
+  Count update_bound(ConstBytes node) const;
+  // Crystalor's equations 3 and 4, for one child of a node that began as zeros. Returns false if
+  // the major cannot hold it.
+  [[nodiscard]] bool add_bound(Bytes node, std::uint64_t child, Count bound) const;
 
   // About how many uniformly spread increments make every major advance once.
   std::uint64_t increments_per_cycle() const { return (groups_ * group()) << minor_bits_; }

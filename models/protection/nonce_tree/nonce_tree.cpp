@@ -8,6 +8,7 @@ namespace memgrove::protection {
 NonceTree::NonceTree(const Design& design, const Ciphers& ciphers, Port& port)
     : design_(design),
       layout_(design.layout),
+      ciphers_(ciphers),
       port_(port),
       format_(design.settings),
       sealer_(design, ciphers),
@@ -19,7 +20,7 @@ NonceTree::NonceTree(const Design& design, const Ciphers& ciphers, Port& port)
       leaves_(0, 0, 2 * design.settings.leaf),
       trailers_(design, port, statistics.tag_lookups) {
   statistics.reset(layout_.depth());
-  if (design.settings.recovery == Recovery::crystalor) {
+  if (design.settings.recovery != Recovery::none) {
     recovery_.emplace(design);
   }
 }
@@ -30,6 +31,9 @@ Task<Outcome> NonceTree::read(Transfer transfer, Time at, const EarlyRelease* re
 }
 
 Task<Outcome> NonceTree::write(Transfer transfer, Time at) {
+  if (is_shadowed()) {
+    return write_shadowed(transfer, at);
+  }
   return serve(layout_.depth(), layout_.leaf_at(transfer.address), Intent::rewrite, transfer, at);
 }
 
@@ -84,14 +88,15 @@ Task<Outcome> NonceTree::serve(unsigned level, std::uint64_t index, Intent inten
   }
 
   // Nothing sealed under a new counter leaves the chip before the old counters have verified.
-  const bool persists = recovery_ && is_leaf(target);
-  if (persists) {
-    outcome.done = co_await persist_leaves(batch, outcome.done);
+  if (is_logged(target)) {
+    const Task<Time> persisted =
+        is_shadowed() ? persist_shadowed(batch, outcome.done) : persist_leaves(batch, outcome.done);
+    outcome.done = co_await persisted;
   }
   Completion accepted;
   for (Step& step : batch.steps) {
     outcome.cipher_at = std::max(outcome.cipher_at, step.job.done.time());
-    if (step.rewrites && !(persists && is_leaf(*step.node))) {
+    if (step.rewrites && !is_logged(*step.node)) {
       write_out(step, outcome.done, accepted);
     }
   }
@@ -187,10 +192,12 @@ void NonceTree::advance_counters(Batch& batch) {
       parent->dirty = true;
       parent->settled.include(batch.start);
     }
-    if (recovery_ && is_leaf(node)) {
-      // These counters go to memory with the leaf, and nothing else of the parent may go before.
+    // Until the log has this counter, nothing of the parent may go to memory, or change again.
+    const bool goes_with_leaf = design_.rebuilds() && is_leaf(node);
+    if (goes_with_leaf || (is_shadowed() && i + 1 == batch.advanced)) {
       parent->settled.open();
-    } else {
+    }
+    if (!goes_with_leaf) {
       const auto [offset, length] = format_.group_range(child);
       for (auto line = offset / line_bytes; line * line_bytes < offset + length; ++line) {
         parent->changed_lines.set(line);
@@ -242,22 +249,34 @@ void NonceTree::accept(Step& step) {
       std::max(compared, step.parent != nullptr ? step.parent->trusted.time() : 0));
 }
 
-void NonceTree::write_out(Step& step, Time at, Completion& accepted) {
+void NonceTree::send(Traffic kind, Address address, ConstBytes data, Time at, Completion& accepted,
+                     RedoLog* log) {
+  if (log != nullptr) {
+    log->add(kind, address, data);
+  }
+  port_.write(kind, address, data, at, accepted);
+}
+
+void NonceTree::write_out(Step& step, Time at, Completion& accepted, RedoLog* log) {
   Node& node = *step.node;
   const CipherJob& job = step.job;
   at = std::max(at, job.done.time());
   if (is_leaf(node)) {
-    port_.write(step.kind, job.address, job.stored, at, accepted);
-    trailers_.store(node.index, ConstBytes(job.new_tag).first(design_.tag_bytes()),
-                    step.kind == Traffic::data ? Traffic::tags : step.kind, at, accepted);
+    send(step.kind, job.address, job.stored, at, accepted, log);
+    const ConstBytes tag = ConstBytes(job.new_tag).first(design_.tag_bytes());
+    const Traffic kind = step.kind == Traffic::data ? Traffic::tags : step.kind;
+    if (log != nullptr) {
+      log->add(kind, layout_.trailer_of(node.index), tag);
+    }
+    trailers_.store(node.index, tag, kind, at, accepted);
   } else {
     store_tag(job.new_tag, stored_tag(step));
     const std::uint64_t tag_offset = format_.stored_bytes();
     for (std::uint64_t offset = 0; offset < node.bytes.size(); offset += line_bytes) {
       if (node.changed_lines[offset / line_bytes] || offset + line_bytes > tag_offset) {
         const std::uint64_t length = std::min(line_bytes, node.bytes.size());
-        port_.write(step.kind, job.address + offset, Bytes(node.bytes).subspan(offset, length), at,
-                    accepted);
+        send(step.kind, job.address + offset, Bytes(node.bytes).subspan(offset, length), at,
+             accepted, log);
       }
     }
     node.changed_lines.reset();
@@ -266,9 +285,21 @@ void NonceTree::write_out(Step& step, Time at, Completion& accepted) {
   node.settled.close(at);
 }
 
+Fields NonceTree::fields_of(std::uint64_t leaf) const {
+  Fields fields(design_, leaf);
+  std::uint64_t child = leaf;
+  for (unsigned level = layout_.depth(); level-- > 0; child = layout_.ancestor(child)) {
+    const Address node = layout_.address_of(level, layout_.ancestor(child));
+    for (const auto [offset, bits] : format_.bits_of(layout_.position(child))) {
+      fields.add_bits(Field::Kind::counter, level, 8 * node + offset, bits);
+    }
+    fields.add_bytes(Field::Kind::tag, level, node + format_.stored_bytes(), design_.tag_bytes());
+  }
+  return fields;
+}
+
 Storage NonceTree::storage() const {
-  Storage storage{.root_bits = layout_.roots() * design_.settings.counter_bits,
-                  .recovery_bits = recovery_ ? recovery_->bits : 0};
+  Storage storage{.root_bits = layout_.roots() * design_.settings.counter_bits};
   for (unsigned level = 0; level <= layout_.depth(); ++level) {
     const std::uint64_t nodes = layout_.level(level).nodes;
     storage.packed_metadata_bits += nodes * *design_.settings.tag_bits;

@@ -4,7 +4,7 @@
 
 #include "protection/nonce_tree/batch.hpp"
 #include "protection/nonce_tree/nonce_tree_image.hpp"
-#include "protection/nonce_tree/recovery_state.hpp"
+#include "protection/recovery/recovery_state.hpp"
 
 namespace memgrove::protection {
 
@@ -22,6 +22,12 @@ class NonceTree : public Scheme {
   Task<Outcome> write(Transfer transfer, Time at) override;
   bool needs_tidying() const override { return nodes_.has_victims() || trailers_.has_victims(); }
   Task<Time> tidy(Time at) override;
+  bool evict() override;
+  void lose_power() override;
+  void renew() override;
+  Task<Time> recover(Time at) override;
+  Task<Repair> repair(Failure failure, Time at) override;
+  Fields fields_of(std::uint64_t leaf) const override;
   bool debug_access(const Transfer& transfer, bool is_write) override;
   Piece piece_at(Address address) override { return image_.piece_at(address); }
   Storage storage() const override;
@@ -52,10 +58,23 @@ class NonceTree : public Scheme {
   void start_jobs(Batch& batch, const Transfer* patch);
   void start_job(Batch& batch, Step& step, const Transfer* patch);
   void accept(Step& step);
-  void write_out(Step& step, Time at, Completion& accepted);
+  // These add to the record in `log`, if they are given one.
+  void write_out(Step& step, Time at, Completion& accepted, RedoLog* log = nullptr);
+  void send(Traffic kind, Address address, ConstBytes data, Time at, Completion& accepted,
+            RedoLog* log);
 
   // In persistence.cpp.
+  Task<Time> take_log(Time at);
+  Task<Time> begin_record(Time at);
+  void free_log(Time at);
   Task<Time> persist_leaves(Batch& batch, Time verified);
+  Task<Outcome> write_shadowed(Transfer transfer, Time at);
+  Task<Time> persist_shadowed(Batch& batch, Time verified);
+  void write_entry(const Node& node, std::uint64_t child, Time at, Completion& accepted);
+
+  // In restart.cpp.
+  Task<Time> redo(Time at);
+  Task<Time> restore_shadowed(Time at);
 
   // In debug_access.cpp.
   std::optional<std::uint64_t> peek_counter(unsigned level, std::uint64_t index);
@@ -63,6 +82,9 @@ class NonceTree : public Scheme {
   std::uint64_t counter_of(const Step& step) const;
   Bytes stored_tag(Step& step) const;
   bool is_leaf(const Node& node) const { return node.level == layout_.depth(); }
+  bool is_shadowed() const { return design_.settings.recovery == Recovery::anubis; }
+  // Whether it goes to memory through the redo log.
+  bool is_logged(const Node& node) const { return recovery_ && (is_leaf(node) || is_shadowed()); }
   std::uint64_t key_of(unsigned level, std::uint64_t index) const {
     return layout_.level(level).first_number + index;
   }
@@ -75,6 +97,7 @@ class NonceTree : public Scheme {
 
   const Design& design_;
   const Layout& layout_;
+  const Ciphers& ciphers_;
   Port& port_;
   CounterFormat format_;
   Sealer sealer_;
