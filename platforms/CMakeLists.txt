@@ -8,15 +8,22 @@ memgrove_library(platforms
     platform.cpp
     platform_file.cpp
     platform_settings.cpp
+    recovery_results.cpp
     request_log.cpp
     results.cpp
     run_results.cpp
+    trials/attack_trials.cpp
+    trials/bench.cpp
+    trials/crash_trials.cpp
+    trials/line_up.cpp
+    trials/workload.cpp
   USES
     memgrove::cache
     memgrove::cosim
     memgrove::cpu
     memgrove::engine
     memgrove::memory
+    memgrove::probes
     memgrove::traffic
     Boost::json)
 target_link_libraries(memgrove_platforms PRIVATE tomlplusplus::tomlplusplus)

@@ -35,6 +35,15 @@ bool is_one_of(const Assignment& assignment, std::initializer_list<std::string_v
 
 }  // namespace
 
+Contender contender(std::string name, PlatformSettings settings) {
+  try {
+    settings.resolve();
+    return {std::move(name), std::move(settings)};
+  } catch (const InputError& error) {
+    return {std::move(name), std::nullopt, error.what()};
+  }
+}
+
 std::vector<Contender> contenders(const Configuration& configuration) {
   for (const Assignment& change : configuration.changes) {
     if (is_one_of(change, {"protection.scheme", "protection.counters", "protection.recovery",
@@ -68,13 +77,7 @@ std::vector<Contender> contenders(const Configuration& configuration) {
     settings.protection.order = {entry.order};
     settings.protection.size = platform.protection.size;
     settings.protection.depth = std::nullopt;
-    Contender& contender = all.emplace_back(Contender{entry.name});
-    try {
-      settings.resolve();
-      contender.settings = settings;
-    } catch (const InputError& error) {
-      contender.refusal = error.what();
-    }
+    all.push_back(contender(entry.name, settings));
   }
   return all;
 }

@@ -13,6 +13,9 @@ struct Contender {
   std::string refusal{};
 };
 
+// Resolves the settings, or notes why it cannot.
+Contender contender(std::string name, PlatformSettings settings);
+
 // The designs that `compare` runs, with unprotected memory first. All have the same protected size,
 // leaf size, memory and cache bytes. The platform's arity and tag width hold for the designs with
 // its kind of tree, and the user's changes hold for all. Throws InputError.

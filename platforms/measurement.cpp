@@ -35,7 +35,10 @@ void Measurement::start() {
   for (cache::Cache* cache : caches_) {
     cache->reset_statistics();
   }
-  if (!surroundings_.request_csv.empty() || !surroundings_.timeline.empty()) {
+  if (surroundings_.observer) {
+    surroundings_.measuring_begins();
+    memory_.engine.observe(surroundings_.observer);
+  } else if (!surroundings_.request_csv.empty() || !surroundings_.timeline.empty()) {
     log_.emplace(surroundings_.request_csv, surroundings_.timeline);
     memory_.engine.observe([this](const engine::RequestRecord& request) { log_->add(request); });
   }

@@ -5,26 +5,38 @@
 #include "engine/engine.hpp"
 #include "memory/controller.hpp"
 #include "memory/first_touch.hpp"
+#include "probes/tampering.hpp"
 
 namespace memgrove::platforms {
 
-// engine ─ first touch ─ controller
+// engine ─ probe ─ first touch ─ controller
 struct MemorySystem {
+  enum class Probed { no, yes };
+
   MemorySystem(const protection::Design& design, const memory::MemorySettings& device,
-               bus::Timing timing)
+               bus::Timing timing, Probed probed)
       : engine("engine", design, timing),
         controller("controller", device, design.layout.total_bytes(), design.layout.data_bytes(),
                    timing) {
-    if (design.definition.tree == protection::Tree::none) {
-      engine.downstream.bind(controller.upstream);
-      return;
+    tlm::tlm_initiator_socket<>* last = &engine.downstream;
+    if (probed == Probed::yes) {
+      last->bind(probe.emplace("probe").upstream);
+      last = &probe->downstream;
+      tamperer.emplace(
+          *probe, engine.design().layout,
+          [this](std::uint64_t leaf) { return engine.scheme().fields_of(leaf); }, design.seed);
     }
-    first_touch.emplace("first_touch", engine.initial_image(), design.layout.total_bytes());
-    engine.downstream.bind(first_touch->upstream);
-    first_touch->downstream.bind(controller.upstream);
+    if (probe || design.definition.encrypts()) {
+      first_touch.emplace("first_touch", engine.initial_image(), design.layout.total_bytes());
+      last->bind(first_touch->upstream);
+      last = &first_touch->downstream;
+    }
+    last->bind(controller.upstream);
   }
 
   engine::Engine engine;
+  std::optional<probes::BusProbe> probe;
+  std::optional<probes::Tamperer> tamperer;
   // Unprotected memory starts as zeros, which is what the controller holds.
   std::optional<memory::FirstTouch> first_touch;
   memory::Controller controller;

@@ -8,6 +8,7 @@
 #include "platforms/hardware_results.hpp"
 #include "platforms/measurement.hpp"
 #include "platforms/results.hpp"
+#include "platforms/scripted_attack.hpp"
 #include "traffic/pattern_source.hpp"
 #include "traffic/player.hpp"
 
@@ -26,8 +27,13 @@ class Platform {
       : settings_(settings),
         surroundings_(surroundings),
         size_(*settings.protection.size),
-        memory_(settings.design(), settings.memory, settings.timing),
-        measurement_(memory_, surroundings) {}
+        memory_(settings.design(), settings.memory, settings.timing,
+                settings.tamper.is_set() ? MemorySystem::Probed::yes : MemorySystem::Probed::no),
+        measurement_(memory_, surroundings) {
+    if (settings.tamper.is_set()) {
+      attack_.emplace(settings.tamper, memory_);
+    }
+  }
 
   json::object run(const Source& source) {
     if (source.is_program()) {
@@ -119,7 +125,11 @@ class Platform {
     if (initiator.input_error()) {
       std::rethrow_exception(initiator.input_error());
     }
-    return measurement_.result(initiator.ending(), initiator.measured_time());
+    json::object result = measurement_.result(initiator.ending(), initiator.measured_time());
+    if (attack_) {
+      result["tamper"] = attack_->result();
+    }
+    return result;
   }
 
   bus::RunControl control() { return measurement_.control(settings_.run); }
@@ -129,6 +139,7 @@ class Platform {
   std::uint64_t size_;
   MemorySystem memory_;
   Measurement measurement_;
+  std::optional<ScriptedAttack> attack_;
 };
 
 }  // namespace
@@ -140,8 +151,8 @@ json::object simulate(PlatformSettings settings, const Source& source,
 
   json::object result = result_header("run", settings, &source);
   result["figures"] = "simulated";
-  result["unverified_data_released"] =
-      settings.engine.release == protection::Release::early && *settings.protection.depth > 0;
+  result["unverified_data_released"] = settings.engine.release == protection::Release::early &&
+                                       protection::find_scheme(settings.protection.scheme).tagged;
   result["hardware"] = hardware_result(protection::Inventory(settings.design()));
   result.insert(figures.begin(), figures.end());
   result["host_seconds"] =

@@ -3,6 +3,7 @@
 #include <boost/json/object.hpp>
 #include <functional>
 
+#include "engine/statistics.hpp"
 #include "platforms/platform_settings.hpp"
 #include "platforms/source.hpp"
 
@@ -17,6 +18,10 @@ struct Surroundings {
   // Where to write each measured request, if anywhere.
   std::filesystem::path request_csv{};
   std::filesystem::path timeline{};
+  // In place of those, these hear of each measured request, and that those so far were not measured
+  // after all.
+  std::function<void(const engine::RequestRecord&)> observer{};
+  std::function<void()> measuring_begins{};
 };
 
 // Builds the platform, runs it to its end and returns the result. SystemC allows that once in a

@@ -31,6 +31,9 @@ Parameters PlatformSettings::parameters() {
   traffic.declare(all);
   trace.declare(all);
   leak.declare(all);
+  attack.declare(all);
+  tamper.declare(all);
+  crash.declare(all);
   return all;
 }
 
@@ -45,6 +48,7 @@ void PlatformSettings::resolve() {
   l1d.check("l1d");
   l2.check("l2");
   memory.check();
+  crash.resolve();
   traffic.resolve(memory.clock);
   engine.log_line_time = engine.log_line_time.value_or(memory.line_time());
   engine.rtl_provider = std::make_shared<rtl::VerilatedUnits>(seed);

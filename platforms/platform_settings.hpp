@@ -7,6 +7,8 @@
 #include "memory/memory_settings.hpp"
 #include "os/process.hpp"
 #include "platforms/leak_settings.hpp"
+#include "platforms/trials/trial_settings.hpp"
+#include "probes/tamper_settings.hpp"
 #include "protection/design.hpp"
 #include "trace/trace.hpp"
 #include "traffic/traffic_settings.hpp"
@@ -30,6 +32,9 @@ struct PlatformSettings {
   traffic::TrafficSettings traffic;
   trace::TraceSettings trace;
   LeakSettings leak;
+  AttackSettings attack;
+  probes::TamperSettings tamper;
+  CrashSettings crash;
 
   // The keys that `resolve` found automatic.
   std::vector<std::string> automatic;

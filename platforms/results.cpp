@@ -4,6 +4,7 @@
 
 #include "platforms/hardware_results.hpp"
 #include "platforms/platform_file.hpp"
+#include "platforms/recovery_results.hpp"
 #include "protection/cost.hpp"
 
 namespace memgrove::platforms {
@@ -68,11 +69,13 @@ json::object cost_result(const PlatformSettings& settings) {
                       {"node_bytes", level.node_bytes},
                       {"slot_bytes", level.slot_bytes}});
   }
-  const bool is_protected = layout.depth() > 0;
+  const std::uint64_t cache_bytes = design.definition.tagged ? settings.engine.metadata_cache : 0;
+  const protection::RecoveryCost recovery(design);
+  const double recovery_time = recovery.time(recovery.whole(), streaming_pace(settings.memory));
   json::object result = result_header("cost", settings);
   result.insert({{"figures", "computed"},
                  {"depth", layout.depth()},
-                 {"roots", is_protected ? layout.roots() : 0},
+                 {"roots", layout.depth() > 0 ? layout.roots() : 0},
                  {"covered_bytes", layout.data_bytes()},
                  {"verify_cycles", cost.verify_cycles},
                  {"update_cycles", cost.update_cycles},
@@ -87,7 +90,9 @@ json::object cost_result(const PlatformSettings& settings) {
                  {"key_bits", cost.key_bits},
                  {"root_bits", cost.root_bits},
                  {"recovery_bits", cost.recovery_bits},
-                 {"metadata_cache_bytes", is_protected ? settings.engine.metadata_cache : 0},
+                 {"metadata_cache_bytes", cache_bytes},
+                 {"recovery_ns", recovery_time / nanosecond},
+                 {"recovery", recovery_result(recovery, recovery.whole(), recovery_time)},
                  {"levels", levels}});
   return result;
 }

@@ -21,6 +21,8 @@ enum class Stream : std::uint64_t {
   page_placement,
   guest_entropy,
   leakage,
+  tampering,
+  trials,
 };
 
 // SplitMix64. It gives the same numbers on every host, which the standard distributions do not,

@@ -12,7 +12,8 @@ BUILD = Path(os.environ.get("MEMGROVE_BUILD", Path(__file__).parents[2] / "build
 MEMGROVE = BUILD / "bin/memgrove"
 WORKLOADS = BUILD / "share/memgrove/workloads"
 GUESTS = BUILD / "tests/guests"
-SCHEMES = ["none", "sit", "sit-incremental", "elm1", "elm2", "crystalor", "meas-v1", "meas-v2"]
+TREES = ["sit", "sit-incremental", "elm1", "elm2", "crystalor", "meas-v1", "meas-v2"]
+SCHEMES = ["none", "xts", "ae", *TREES]
 TIMINGS = ["lt", "at"]
 
 

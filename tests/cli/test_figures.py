@@ -116,13 +116,15 @@ def test_every_statistic_is_documented_and_moves(memgrove):
         memgrove("run", *program, timing="at", **small),
         memgrove("run", "--traffic", "mix", protection__scheme="crystalor", **BUSY),
         memgrove("run", "--traffic", "mix", protection__scheme="meas-v2", timing="at", **BUSY),
+        memgrove("run", "--traffic", "mix", protection__recovery="anubis", **BUSY),
     ]
     moved = {}
     for run in runs:
         for path, value in leaves(figures(run.result)):
             name = re.sub(r"^caches\.\w+", "caches", path)
             moved[name] = moved.get(name, False) or value != 0
-    assert {name for name in moved if not moved[name]} == {"exit_code", "integrity_failures"}
+    only_after_a_failure = {"exit_code", "integrity_failures", "traffic.shadow.read_bytes"}
+    assert {name for name in moved if not moved[name]} == only_after_a_failure
 
     page = (Path(__file__).parents[2] / "docs/results.md").read_text()
     assert {name for name in moved if not re.search(rf"[`.]{name.split('.')[-1]}`", page)} == set()

@@ -2,10 +2,12 @@ memgrove_library(vectors SOURCES vector_job.cpp vectors.cpp USES memgrove::prote
 target_include_directories(memgrove_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
 add_executable(memgrove
+  attack_command.cpp
   compare_command.cpp
   comparison_table.cpp
   conform_command.cpp
   cost_command.cpp
+  crash_command.cpp
   fields.cpp
   hardware_table.cpp
   invocation.cpp
@@ -13,6 +15,7 @@ add_executable(memgrove
   leak_table.cpp
   list_command.cpp
   main.cpp
+  matrix.cpp
   progress.cpp
   run_command.cpp
   table.cpp

@@ -8,6 +8,8 @@ namespace memgrove::cli {
 int run_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int cost_command(const Invocation& invocation);
+int attack_command(const Invocation& invocation);
+int crash_command(const Invocation& invocation);
 int leak_command(const Invocation& invocation);
 int vectors_command(const Invocation& invocation);
 int conform_command(const Invocation& invocation);

@@ -1,5 +1,3 @@
-#include <sched.h>
-
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -21,11 +19,6 @@ namespace {
 namespace json = boost::json;
 using platforms::Contender;
 using platforms::Source;
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 // Every design must read the same trace, and a pipe can be read only once.
 std::filesystem::path copy_if_stream(const Source& source, const std::filesystem::path& scratch) {

@@ -32,6 +32,14 @@ int cost_command(const Invocation& invocation) {
                    grouped(number(cost, "/on_chip_bits")), grouped(number(cost, "/key_bits")),
                    grouped(number(cost, "/root_bits")), grouped(number(cost, "/recovery_bits")),
                    rough_size(number(cost, "/metadata_cache_bytes")))});
+  if (settings.protection.recovery != protection::Recovery::none) {
+    rows.push_back(
+        {"recovery", fmt::format("{} on {}: {} read, {} written, {} cipher blocks",
+                                 rough_time(number(cost, "/recovery/time_ns")), settings.device,
+                                 rough_size(number(cost, "/recovery/read_bytes")),
+                                 rough_size(number(cost, "/recovery/written_bytes")),
+                                 grouped(number(cost, "/recovery/cipher_blocks")))});
+  }
   std::FILE* to = invocation.listing();
   fmt::print(to, "{}\nComputed, for an idle engine at {} and a memory that takes no time:\n",
              design_of(cost), text(cost, "/config/engine/clock"));

@@ -33,10 +33,15 @@ std::string design_of(const json::value& result) {
   const json::value& design = result.at_pointer("/config/protection");
   std::string line = text(design, "/scheme") + " over " + size(design, "/size");
   if (number(design, "/depth") == 0) {
-    return line;
+    return text(design, "/scheme") == "none" ? line
+                                             : line + ": " + size(design, "/leaf") + " leaves";
   }
   line += fmt::format(": arity {}, depth {}, {} leaves, ", text(design, "/arity"),
                       text(design, "/depth"), size(design, "/leaf"));
+  if (const std::string recovery = text(design, "/recovery");
+      recovery != "none" && recovery != text(design, "/scheme")) {
+    line += recovery + " recovery, ";
+  }
   return line + (text(design, "/counters") == "none"
                      ? "order " + text(design, "/order")
                      : text(design, "/counters") + " counters (" + text(design, "/initial") + ")");
@@ -90,6 +95,14 @@ std::string caveats_of(const json::value& run) {
     lines +=
         fmt::format("The {} trace entered at the {}. Its data is {}.\n", text(run, "/trace/format"),
                     text(run, "/trace/entered_at"), text(run, "/trace/data"));
+  }
+  if (has(run, "tamper")) {
+    lines += run.at_pointer("/tamper/struck_ns").is_null()
+                 ? "Memory was not accessed from tamper.at on, so the probe never struck.\n"
+                 : fmt::format("At {} the probe altered {} bytes of memory ({}).\n",
+                               rough_time(number(run, "/tamper/struck_ns")),
+                               grouped(number(run, "/tamper/altered_bytes")),
+                               text(run, "/config/tamper/kind"));
   }
   if (is_paced(run)) {
     lines += "Its timestamps set the pace, so the time is no measure of a program's slowdown.\n";

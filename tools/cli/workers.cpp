@@ -1,5 +1,6 @@
 #include "cli/workers.hpp"
 
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -41,6 +42,11 @@ json::value attempt(const Workers::Work& work, Workers::Progress& progress) {
 }
 
 }  // namespace
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 Workers::Workers(std::size_t jobs) : results_(jobs) {
   void* shared = mmap(nullptr, jobs * sizeof(Progress), PROT_READ | PROT_WRITE,

@@ -10,6 +10,8 @@
 
 namespace memgrove::cli {
 
+unsigned usable_cores();
+
 // Runs simulations in child processes, because SystemC elaborates once in a process.
 class Workers {
  public:
