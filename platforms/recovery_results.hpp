@@ -7,8 +7,9 @@
 
 namespace memgrove::platforms {
 
-// At best, for lines in order.
-protection::RecoveryCost::Memory streaming_pace(const memory::MemorySettings& device);
+// In closed form and in picoseconds, with the device's pace for lines in order.
+double recovery_time(const protection::RecoveryCost& cost, const protection::RecoveryWork& work,
+                     const memory::MemorySettings& device);
 
 // The mean of `recoveries`, which together did `work` in `picoseconds`.
 boost::json::object recovery_result(const protection::RecoveryCost& cost,

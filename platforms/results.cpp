@@ -71,7 +71,7 @@ json::object cost_result(const PlatformSettings& settings) {
   }
   const std::uint64_t cache_bytes = design.definition.tagged ? settings.engine.metadata_cache : 0;
   const protection::RecoveryCost recovery(design);
-  const double recovery_time = recovery.time(recovery.whole(), streaming_pace(settings.memory));
+  const double time = recovery_time(recovery, recovery.whole(), settings.memory);
   json::object result = result_header("cost", settings);
   result.insert({{"figures", "computed"},
                  {"depth", layout.depth()},
@@ -91,8 +91,8 @@ json::object cost_result(const PlatformSettings& settings) {
                  {"root_bits", cost.root_bits},
                  {"recovery_bits", cost.recovery_bits},
                  {"metadata_cache_bytes", cache_bytes},
-                 {"recovery_ns", recovery_time / nanosecond},
-                 {"recovery", recovery_result(recovery, recovery.whole(), recovery_time)},
+                 {"recovery_ns", time / nanosecond},
+                 {"recovery", recovery_result(recovery, recovery.whole(), time)},
                  {"levels", levels}});
   return result;
 }

@@ -198,7 +198,7 @@ class CrashTrials {
                                   ? cost_.whole().without(simulated_.divided_by(recoveries_))
                                   : RecoveryWork{};
     const json::object charged =
-        recovery_result(cost_, rest, cost_.time(rest, streaming_pace(bench_.settings.memory)));
+        recovery_result(cost_, rest, recovery_time(cost_, rest, bench_.settings.memory));
     const double time = simulated.at("time_ns").as_double() + charged.at("time_ns").as_double();
     return {{"trials", trials_},
             {"recovered", recovered_},

@@ -118,7 +118,7 @@ def test_recovery_of_a_full_memory_matches_the_formulas(memgrove, recovery):
     for field in ("read_bytes", "written_bytes", "cipher_blocks", "jobs"):
         assert simulated[field] == cost["recovery"][field]
     assert result["recovery"]["charged"]["time_ns"] == 0
-    assert result["recovery_ns"] == pytest.approx(cost["recovery_ns"], rel=0.25)
+    assert result["recovery_ns"] == pytest.approx(cost["recovery_ns"], rel=0.1)
 
 
 def test_a_terabyte_is_charged_by_count(memgrove):

@@ -17,15 +17,20 @@ std::uint64_t lines_of(std::uint64_t bytes) {
   return divide_up(bytes, line_bytes);
 }
 
+std::uint64_t tag_lines_of(const Design& design) {
+  return lines_of(design.layout.level(0).node_bytes) -
+         CounterFormat(design.settings).stored_bytes() / line_bytes;
+}
+
 RecoveryWork work_of_rebuild(const Design& design) {
   const Layout& layout = design.layout;
   const std::uint64_t leaves = layout.leaves().nodes;
   const Layout::Level& lowest = layout.level(layout.depth() - 1);
   const std::uint64_t counter_bytes = CounterFormat(design.settings).stored_bytes();
-  const std::uint64_t tag_lines = lines_of(lowest.node_bytes) - counter_bytes / line_bytes;
 
-  RecoveryWork work{lowest.nodes * lines_of(counter_bytes),
-                    lowest.nodes * tag_lines + lowest.first_number * lines_of(lowest.node_bytes)};
+  RecoveryWork work{
+      lowest.nodes * lines_of(counter_bytes),
+      lowest.nodes * tag_lines_of(design) + lowest.first_number * lines_of(lowest.node_bytes)};
   work.jobs[node_unit] = layout.leaves().first_number;
   work.jobs[hash_unit] = design.settings.recovery == Recovery::crystalor ? lowest.nodes : 0;
   if (design.settings.leaf_check == LeafCheck::recovery) {
@@ -68,6 +73,8 @@ RecoveryCost::RecoveryCost(const Design& design) {
   }
   if (design.rebuilds()) {
     whole_ = work_of_rebuild(design);
+    node_lines_ = lines_of(design.layout.level(0).slot_bytes);
+    tag_lines_ = tag_lines_of(design);
   } else {
     whole_.lines_read = design.shadow_entries() * lines_of(design.shadow_entry_bytes());
     whole_.jobs[hash_unit] = design.shadow_entries();
@@ -104,6 +111,10 @@ RecoveryCost::RecoveryCost(const Design& design) {
 
 std::uint64_t RecoveryCost::cipher_blocks(const RecoveryWork& work) const {
   return std::inner_product(blocks_.begin(), blocks_.end(), work.jobs.begin(), std::uint64_t{0});
+}
+
+std::uint64_t RecoveryCost::banks_written(std::uint64_t banks) const {
+  return std::min(banks, banks / std::gcd(banks, node_lines_) * tag_lines_);
 }
 
 double RecoveryCost::time(const RecoveryWork& work, const Memory& memory) const {

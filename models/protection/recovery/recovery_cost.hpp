@@ -36,12 +36,17 @@ class RecoveryCost {
   const RecoveryWork& whole() const { return whole_; }
   // The 16-byte blocks of the jobs' messages and nonces, each an AES call in ELM.
   std::uint64_t cipher_blocks(const RecoveryWork& work) const;
+  // Most writes are of one node's tag after another. Where `banks` take turns line by line, those
+  // reach only so many.
+  std::uint64_t banks_written(std::uint64_t banks) const;
   // In picoseconds, which can outgrow a Time. The slowest resource sets the pace of the reading,
   // and then of the writing.
   double time(const RecoveryWork& work, const Memory& memory) const;
 
  private:
   RecoveryWork whole_;
+  std::uint64_t node_lines_ = 1;
+  std::uint64_t tag_lines_ = 1;
   // How many times the engine waits out memory's latency, for each line read and node written.
   double waits_per_line_ = 0;
   double waits_per_node_ = 0;
