@@ -74,6 +74,10 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   constexpr std::size_t longest = 60;
   std::string plain(text);
   std::erase(plain, '_');
+  static const std::regex address("0[xX][0-9a-fA-F]{1,16}");
+  if (dimension == Dimension::size && plain.size() <= longest && std::regex_match(plain, address)) {
+    return std::stoull(plain, nullptr, 16);
+  }
   std::smatch parts;
   if (plain.size() > longest || !std::regex_match(plain, parts, form)) {
     refuse(text, dimension);

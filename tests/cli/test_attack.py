@@ -123,7 +123,7 @@ def test_a_platform_can_script_one_attack(memgrove, tmp_path, timing):
             "attacks"
         ]
         assert (attack["kind"], attack["trials"], attack[outcome]) == ("replay", 1, 1)
-    unwritten = memgrove("attack", *words, tamper__address=8192, **common).result
+    unwritten = memgrove("attack", *words, tamper__address="0x2000", **common).result
     assert unwritten["attacks"][0]["harmless"] == 1
 
     run = memgrove("run", *words, tamper__kind="spoof", status=1, **common).result
