@@ -30,6 +30,7 @@ TEST_CASE("A quantity that is ambiguous or out of reach is refused") {
   CHECK_THROWS_WITH(parse_quantity("1.5", Dimension::count), ContainsSubstring("whole number"));
   CHECK_THROWS_WITH(parse_quantity("1e20", Dimension::count), ContainsSubstring("too large"));
   CHECK_THROWS_WITH(parse_quantity("16384PiB", Dimension::size), ContainsSubstring("too large"));
+  CHECK(parse_quantity("0x2_4f", Dimension::size) == 0x24f);
   for (const char* text : {"", "-1", "1,000", "0x10", "nan", "1 2"}) {
     CHECK_THROWS_AS(parse_quantity(text, Dimension::count), InputError);
   }

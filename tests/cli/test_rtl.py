@@ -121,7 +121,9 @@ def test_area_is_the_sum_of_the_recorded_blocks(memgrove):
 
 def test_a_clock_scales_with_the_longest_path_of_its_unit(memgrove):
     def cost(**settings):
-        return memgrove("cost", protection__scheme="meas-v2", protection__depth=2, **settings).result
+        return memgrove(
+            "cost", protection__scheme="meas-v2", protection__depth=2, **settings
+        ).result
 
     elm = memgrove("cost").result["hardware"]["units"]
     assert {unit["clock_hz"] for unit in elm} == {2_000_000_000}
