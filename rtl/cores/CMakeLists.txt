@@ -24,7 +24,7 @@ endforeach()
 
 foreach(rounds RANGE 1 8)
   memgrove_block(NAME ascon-${rounds} TOP ascon PARAMETERS RoundsPerCycle=${rounds}
-    SOURCES iteration_control.sv ascon.sv)
+    SOURCES ascon_pkg.sv iteration_control.sv ascon.sv)
 endforeach()
 
 memgrove_block(NAME multiplier TOP multiplier SOURCES pipeline_control.sv multiplier.sv)

@@ -15,29 +15,11 @@ module ascon #(
     input  logic         out_ready_i,
     output logic [319:0] data_o
 );
-  function automatic logic [63:0] diffuse(logic [63:0] x, int first, int second);
-    diffuse = x ^ (x >> first | x << 64 - first) ^ (x >> second | x << 64 - second);
-  endfunction
-
   // `left` counts this round and those after it.
   function automatic logic [319:0] run_round(logic [319:0] state, logic [3:0] left);
-    logic [63:0] x0, x1, x2, x3, x4, y0, y1, y2, y3, y4;
-    {x4, x3, x2, x1, x0} = state;
-    x0 = x0 ^ x4;
-    x2 = x2 ^ {56'b0, left + 4'd3, ~(left + 4'd3)} ^ x1;
-    x4 = x4 ^ x3;
-    y0 = x0 ^ (~x1 & x2);
-    y1 = x1 ^ (~x2 & x3);
-    y2 = x2 ^ (~x3 & x4);
-    y3 = x3 ^ (~x4 & x0);
-    y4 = x4 ^ (~x0 & x1);
-    run_round = {
-      diffuse(y4, 7, 41),
-      diffuse(y3 ^ y2, 10, 17),
-      diffuse(~y2, 1, 6),
-      diffuse(y1 ^ y0, 61, 39),
-      diffuse(y0 ^ y4, 19, 28)
-    };
+    logic [319:0] x;
+    x = ascon_pkg::before_ands(state, ascon_pkg::round_constant(left));
+    run_round = ascon_pkg::after_ands(x ^ (~{x[63:0], x[319:64]} & {x[127:0], x[319:128]}), 1'b1);
   endfunction
 
   // A last step with fewer rounds taps the chain early, which keeps multiplexers out of it.
