@@ -14,13 +14,21 @@ json::object block_result(const Inventory::Block& block) {
   const auto figure = [figures](auto SynthesisFigures::* field) {
     return figures != nullptr ? json::value(figures->*field) : json::value();
   };
-  return {{"name", block.name},
-          {"runs_as", block.in_rtl ? "rtl" : "twin"},
-          {"gate_equivalents", figure(&SynthesisFigures::gate_equivalents)},
-          {"flip_flops", figure(&SynthesisFigures::flip_flops)},
-          {"critical_path_ps", figure(&SynthesisFigures::critical_path)},
-          {"library", figure(&SynthesisFigures::library)},
-          {"tools", figure(&SynthesisFigures::tools)}};
+  json::object result{{"name", block.name},
+                      {"instances", block.instances},
+                      {"runs_as", block.in_rtl ? "rtl" : "twin"},
+                      {"gate_equivalents", figure(&SynthesisFigures::gate_equivalents)},
+                      {"flip_flops", figure(&SynthesisFigures::flip_flops)},
+                      {"critical_path_ps", figure(&SynthesisFigures::critical_path)},
+                      {"library", figure(&SynthesisFigures::library)},
+                      {"tools", figure(&SynthesisFigures::tools)}};
+  if (const protection::CoreDefinition* core = block.core) {
+    result["latency"] = core->longest_timing().latency;
+    result["interval"] = core->longest_timing().interval;
+    result["shares"] = core->shares;
+    result["random_bits_per_cycle"] = core->random_bits;
+  }
+  return result;
 }
 
 }  // namespace
@@ -42,6 +50,7 @@ json::object hardware_result(const Inventory& inventory) {
   return {{"figures", "synthesised"},
           {"gate_equivalents", total(&SynthesisFigures::gate_equivalents)},
           {"flip_flops", total(&SynthesisFigures::flip_flops)},
+          {"random_bits_per_cycle", inventory.random_bits_per_cycle()},
           {"units", units}};
 }
 

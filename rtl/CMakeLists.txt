@@ -1,5 +1,6 @@
 add_subdirectory(verilated)
 add_subdirectory(cores)
+add_subdirectory(masked)
 add_subdirectory(units)
 add_subdirectory(cosim)
 add_subdirectory(example)

@@ -6,6 +6,7 @@ memgrove_library(protection
     cost.cpp
     design.cpp
     hardware/core_catalogue.cpp
+    hardware/core_masking.cpp
     hardware/datapath.cpp
     hardware/job_timer.cpp
     hardware/planned_sequencer.cpp

@@ -14,8 +14,15 @@ Inventory::Inventory(const Design& design) {
     std::vector<Block> blocks{
         {std::string(unit.mode.name), synthesised(unit.mode.name), unit.sequencer_in_rtl}};
     for (std::size_t role = 0; role < roles; ++role) {
-      if (const CoreDefinition* core = unit.cores[role]) {
-        blocks.push_back({core->name, synthesised(core->name), unit.core_in_rtl[role]});
+      const CoreDefinition* core = unit.cores[role];
+      if (core == nullptr) {
+        continue;
+      }
+      blocks.push_back({core->name, synthesised(core->name), unit.core_in_rtl[role], core});
+      if (core->random_bits != 0) {
+        blocks.push_back({std::string(generator_block), synthesised(generator_block),
+                          unit.core_in_rtl[role], nullptr,
+                          divide_up(core->random_bits, generator_bits)});
       }
     }
     units.push_back({kind, unit_count(design, kind), unit.clock, std::move(blocks)});
@@ -30,7 +37,17 @@ std::optional<std::uint64_t> Inventory::total(std::uint64_t SynthesisFigures::* 
           block.figures->library != units.front().blocks.front().figures->library) {
         return std::nullopt;
       }
-      sum += kind.count * block.figures->*figure;
+      sum += kind.count * block.instances * block.figures->*figure;
+    }
+  }
+  return sum;
+}
+
+std::uint64_t Inventory::random_bits_per_cycle() const {
+  std::uint64_t sum = 0;
+  for (const Units& kind : units) {
+    for (const Block& block : kind.blocks) {
+      sum += block.core != nullptr ? kind.count * block.core->random_bits : 0;
     }
   }
   return sum;

@@ -1,5 +1,10 @@
 #include "protection/settings.hpp"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
 #include "protection/catalogue.hpp"
 #include "protection/hardware/unit_design.hpp"
 
@@ -74,7 +79,11 @@ void EngineSettings::declare(Parameters& parameters) {
                      "Units for leaves.");
   parameters.declare("engine.core", core, core_choices(),
                      "Architecture of the cipher cores: unrolled and pipelined, one round a cycle, "
-                     "or one byte a cycle. It may also name a core of your own.");
+                     "or one byte a cycle. It may also name a core of your own. Auto is the "
+                     "fastest that engine.masking has.");
+  parameters.declare("engine.masking", masking, masking_names(),
+                     "Masking of the AES and Ascon cores: domain-oriented of order 1 to 3, or a "
+                     "threshold implementation of AES.");
   parameters.declare("engine.rtl", rtl, rtl_choices(),
                      "What runs as Verilated RTL: the cipher cores, whole units with their cores, "
                      "or the blocks listed.");
@@ -82,13 +91,26 @@ void EngineSettings::declare(Parameters& parameters) {
       "engine.lockstep", lockstep, {"off", "on"},
       "Compare each job in RTL with its C++ twin, and stop at the first difference.");
   parameters.declare("engine.ascon_rounds", ascon_rounds, Range::count(1, 8, "rounds"),
-                     "Ascon rounds in one cycle.");
+                     "Ascon rounds in one cycle, if it is not masked.");
   parameters.declare("engine.log_line_time", log_line_time, Range::duration(0, 100 * microsecond),
                      "Time to write 64 bytes to Crystalor's on-chip redo log. Auto is the time of "
                      "a line on the memory bus.");
   parameters.declare("engine.release", release, {"verified", "early"},
                      "When read data leaves the engine. Early is as soon as it is decrypted, so a "
                      "program may act on forged data before the alarm.");
+}
+
+std::string EngineSettings::resolved_core() const {
+  const MaskingDescription& masked = describe(masking);
+  if (core == "auto") {
+    return std::string(masked.architectures.front());
+  }
+  if (std::ranges::count(describe(CoreMasking::none).architectures, core) != 0 &&
+      std::ranges::count(masked.architectures, core) == 0) {
+    throw InputError("engine.core: there is no {} core with engine.masking {}; use auto, {}", core,
+                     masked.name, fmt::join(masked.architectures, " or "));
+  }
+  return core;
 }
 
 }  // namespace memgrove::protection

@@ -8,6 +8,7 @@
 
 #include "base/parameters.hpp"
 #include "base/units.hpp"
+#include "protection/hardware/core_masking.hpp"
 
 namespace memgrove::protection {
 
@@ -60,7 +61,8 @@ struct EngineSettings {
   std::uint64_t tag_cache_percent = 25;
   std::optional<std::uint64_t> mac_units{};
   std::uint64_t ae_units = 1;
-  std::string core = "pipelined";
+  std::string core = "auto";
+  CoreMasking masking = CoreMasking::none;
   std::uint64_t ascon_rounds = 3;
   std::optional<Time> log_line_time{};
   Release release = Release::verified;
@@ -70,6 +72,9 @@ struct EngineSettings {
   std::shared_ptr<RtlProvider> rtl_provider{};
 
   void declare(Parameters& parameters);
+
+  // `core`, or what auto comes to. Throws InputError if the masking lacks that architecture.
+  std::string resolved_core() const;
 
   std::uint64_t tag_cache_bytes() const { return metadata_cache * tag_cache_percent / 100; }
   std::uint64_t tree_cache_bytes() const { return metadata_cache - tag_cache_bytes(); }

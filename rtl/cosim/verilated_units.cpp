@@ -27,9 +27,7 @@ protection::UnitParts VerilatedUnits::build(const protection::UnitDesign& design
   constexpr std::array role_names{"cipher", "inverse", "helper"};
   for (std::size_t role = 0; role < protection::roles; ++role) {
     if (design.core_in_rtl[role]) {
-      const protection::CoreDefinition& core = *design.cores[role];
-      parts.cores[role] =
-          std::make_unique<RtlCore>(domain->add(core.name, role_names[role]), core.kind, seed_++);
+      parts.cores[role] = make_core(*domain, *design.cores[role], role_names[role], seed_++);
     }
   }
   return parts;

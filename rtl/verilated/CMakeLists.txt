@@ -26,6 +26,7 @@ memgrove_library(verilated
     core_bench.cpp
     exercise.cpp
     known_answers.cpp
+    mask_generator.cpp
     model.cpp
     rtl_core.cpp
     toggle_counter.cpp

@@ -90,6 +90,8 @@ protection::CoreDefinition measure_core(std::string_view block, CoreKind kind) {
   Random random(0, Stream::test);
   CoreInput input = random_input(kind, random);
   protection::CoreDefinition core{std::string(block), kind, {}};
+  core.shares = bench.core().shares();
+  core.random_bits = bench.core().random_bits();
   if (kind != CoreKind::ascon) {
     core.timing = measure(bench, input);
     return core;

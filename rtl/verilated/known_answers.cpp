@@ -35,6 +35,11 @@ Answers aes4() {
            {join(0x6385b79ffc538df9, 0x97be478e7547d691)}}};
 }
 
+// FIPS 197, figure 7 and the example before it.
+Answers aes_sbox() {
+  return {{{{}, {0x00}}, {0x63}}, {{{}, {0x53}}, {0xed}}, {{{}, {0xff}}, {0x16}}};
+}
+
 // Borghoff et al., ePrint 2012/529.
 Answers prince() {
   return {
@@ -106,6 +111,8 @@ Answers known_answers(CoreKind kind) {
       return both_ways(qarma());
     case CoreKind::ascon:
       return ascon();
+    case CoreKind::aes_sbox:
+      return aes_sbox();
     default:
       return multiplier();
   }

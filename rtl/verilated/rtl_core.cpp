@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "base/errors.hpp"
-#include "protection/hardware/core_catalogue.hpp"
 
 namespace memgrove::rtl {
 namespace {
@@ -14,6 +13,7 @@ using protection::CoreKind;
 
 // Far from the indices that the modes use in the same stream.
 constexpr std::uint64_t share_stream_index = std::uint64_t{1} << 63;
+constexpr std::size_t most_random_bits = 65536;
 
 // Gives the number of shares.
 std::size_t check_ports(const Model& model, CoreKind kind) {
@@ -41,11 +41,16 @@ std::size_t check_ports(const Model& model, CoreKind kind) {
     }
   }
   for (const Port& port : model.ports()) {
-    if (std::ranges::none_of(expected,
-                             [&](const auto& known) { return known.first == port.name; })) {
+    if (port.name != "random_i" && std::ranges::none_of(expected, [&](const auto& known) {
+          return known.first == port.name;
+        })) {
       throw InputError("core {} has the port {}, which nothing would drive or read", model.block(),
                        port.name);
     }
+  }
+  if (model.width("random_i") > most_random_bits) {
+    throw InputError("port random_i of core {} has {} bits, and the limit is {}", model.block(),
+                     model.width("random_i"), most_random_bits);
   }
   return shares;
 }
@@ -56,12 +61,13 @@ void add_into(std::uint8_t* sum, ConstBytes share) {
 
 }  // namespace
 
-RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed)
+RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed, Randomness randomness)
     : model_(model),
       kind_(kind),
       shares_(check_ports(model, kind)),
       key_bytes_(protection::describe(kind).key_bits / 8),
       data_bytes_(protection::describe(kind).data_bits / 8),
+      randomness_(randomness),
       random_(seed, Stream::fresh_keys, share_stream_index),
       in_valid_(model.port("in_valid_i").data()),
       in_ready_(model.port("in_ready_o").data()),
@@ -71,7 +77,17 @@ RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed)
       key_(model.port("key_i")),
       tweak_(model.port("tweak_i")),
       data_in_(model.port("data_i")),
-      data_out_(model.port("data_o")) {}
+      random_in_(model.port("random_i")),
+      data_out_(model.port("data_o")) {
+  if (random_in_.empty() || randomness == Randomness::zero) {
+    return;
+  }
+  generator_ = std::make_unique<MaskGenerator>(random_bits(), random_);
+  if (randomness == Randomness::repeated) {
+    generator_->feed(random_in_);
+    generator_.reset();
+  }
+}
 
 const protection::CoreData* RtlCore::result() const {
   if (*out_valid_ == 0) {
@@ -104,6 +120,9 @@ void RtlCore::tick(const protection::CoreInput* offered, bool taking) {
     model_.skip_cycle();
     return;
   }
+  if (generator_) {
+    generator_->feed(random_in_);
+  }
   if (offered != nullptr) {
     drive(*offered);
     pending_ += ready(taking) ? 1 : 0;
@@ -113,19 +132,32 @@ void RtlCore::tick(const protection::CoreInput* offered, bool taking) {
 }
 
 void RtlCore::drive(const protection::CoreInput& input) {
-  split(input.key.data(), key_bytes_, key_);
-  split(input.data.data(), data_bytes_, data_in_);
+  Random masks = random_;
+  split(input.key.data(), key_bytes_, key_, masks);
+  split(input.data.data(), data_bytes_, data_in_, masks);
+  if (randomness_ == Randomness::fresh) {
+    random_ = masks;
+  }
   std::memcpy(tweak_.data(), &input.tweak, sizeof input.tweak);
   *decrypt_ = decrypts(kind_, input) ? 1 : 0;
 }
 
-void RtlCore::split(const void* value, std::size_t bytes, Bytes port) {
+void RtlCore::split(const void* value, std::size_t bytes, Bytes port, Random& masks) const {
   std::memcpy(port.data(), value, bytes);
+  if (randomness_ == Randomness::zero) {
+    return;
+  }
   for (std::size_t share = 1; share < shares_; ++share) {
     const Bytes mask = port.subspan(share * bytes, bytes);
-    random_.fill(mask);
+    masks.fill(mask);
     add_into(port.data(), mask);
   }
+}
+
+std::unique_ptr<RtlCore> make_core(ClockDomain& domain, const protection::CoreDefinition& core,
+                                   const std::string& instance, std::uint64_t seed,
+                                   Randomness randomness) {
+  return std::make_unique<RtlCore>(domain.add(core.name, instance), core.kind, seed, randomness);
 }
 
 }  // namespace memgrove::rtl

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <string>
 
 #include "base/random.hpp"
-#include "protection/hardware/core.hpp"
-#include "rtl/verilated/model.hpp"
+#include "protection/hardware/core_catalogue.hpp"
+#include "rtl/verilated/mask_generator.hpp"
 
 namespace memgrove::rtl {
 
@@ -15,14 +17,25 @@ constexpr bool decrypts(protection::CoreKind kind, const protection::CoreInput& 
          (input.decrypt && kind != protection::CoreKind::aes_encrypt);
 }
 
+// Where a masked core's input shares and random_i come from. Only `fresh` protects anything.
+enum class Randomness {
+  fresh,
+  zero,      // random_i is zero, and so is every input share but the first.
+  repeated,  // random_i keeps one value, and every job is split with the same masks.
+};
+
 // Drives a Verilated core through the ports that docs/cores.md describes. `tick` only sets the
 // inputs: the cycle ends with ClockDomain::clock. An idle core sits that cycle out.
 class RtlCore final : public protection::Core {
  public:
-  // Throws InputError if the ports are not those of this kind. `seed` is for splitting into shares.
-  RtlCore(Model& model, protection::CoreKind kind, std::uint64_t seed = 0);
+  // Throws InputError if the ports are not those of this kind. `seed` is for all the masks.
+  RtlCore(Model& model, protection::CoreKind kind, std::uint64_t seed = 0,
+          Randomness randomness = Randomness::fresh);
 
+  // The core alone, without its generators.
+  Model& model() const { return model_; }
   std::size_t shares() const { return shares_; }
+  std::size_t random_bits() const { return model_.width("random_i"); }
 
   const protection::CoreData* result() const override;
   bool ready(bool taking) override;
@@ -30,14 +43,17 @@ class RtlCore final : public protection::Core {
 
  private:
   void drive(const protection::CoreInput& input);
-  void split(const void* value, std::size_t bytes, Bytes port);
+  void split(const void* value, std::size_t bytes, Bytes port, Random& masks) const;
 
   Model& model_;
   protection::CoreKind kind_;
   std::size_t shares_;
   std::size_t key_bytes_;
   std::size_t data_bytes_;
+  Randomness randomness_;
   Random random_;
+  // Null unless random_i needs fresh bits.
+  std::unique_ptr<MaskGenerator> generator_;
 
   std::uint8_t* in_valid_;
   const std::uint8_t* in_ready_;
@@ -47,11 +63,17 @@ class RtlCore final : public protection::Core {
   Bytes key_;
   Bytes tweak_;
   Bytes data_in_;
+  Bytes random_in_;
   ConstBytes data_out_;
 
   std::int64_t pending_ = 0;
   std::uint64_t resets_seen_ = 0;
   mutable protection::CoreData result_{};
 };
+
+// Adds a core's block to a domain, with a driver and the generators that it needs.
+std::unique_ptr<RtlCore> make_core(ClockDomain& domain, const protection::CoreDefinition& core,
+                                   const std::string& instance, std::uint64_t seed,
+                                   Randomness randomness = Randomness::fresh);
 
 }  // namespace memgrove::rtl

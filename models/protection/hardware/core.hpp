@@ -10,8 +10,8 @@ using Cycle = std::uint64_t;
 // A block as a number, whose first byte is the most significant.
 using Wide = __uint128_t;
 
-enum class CoreKind { aes_encrypt, aes_decrypt, aes4, prince, qarma, ascon, multiplier };
-inline constexpr std::size_t core_kinds = 7;
+enum class CoreKind { aes_encrypt, aes_decrypt, aes4, prince, qarma, ascon, multiplier, aes_sbox };
+inline constexpr std::size_t core_kinds = 8;
 
 // The values on a core's ports, unshared, with the least significant part first. docs/cores.md
 // says what each kind of core finds in them.

@@ -14,17 +14,39 @@ namespace {
 
 constexpr std::uint64_t most_ascon_rounds = 8;
 
-// From the fastest to the smallest.
-constexpr std::array<std::string_view, 3> architectures{"pipelined", "round", "serial"};
-
-CoreDefinition ascon_core(std::uint64_t rounds_per_cycle) {
-  CoreDefinition core{
-      fmt::format("ascon-{}", rounds_per_cycle), CoreKind::ascon, {1, 1}, rounds_per_cycle};
+CoreDefinition ascon_core(std::string name, std::uint64_t rounds_per_step, Cycle step) {
+  CoreDefinition core{std::move(name), CoreKind::ascon, {step, step}, rounds_per_step};
   for (std::uint64_t rounds = 1; rounds <= crypto::ascon_max_rounds; ++rounds) {
-    const Cycle cycles = divide_up(rounds, rounds_per_cycle);
+    const Cycle cycles = step * divide_up(rounds, rounds_per_step);
     core.timing_by_rounds.push_back({cycles, cycles});
   }
   return core;
+}
+
+// rtl/masked derives these figures.
+void add_masked_cores(std::vector<CoreDefinition>& cores, CoreMasking masking) {
+  const MaskingDescription& masked = describe(masking);
+  const auto add = [&](CoreDefinition core, std::size_t product_bits) {
+    core.name += fmt::format("-{}", masked.name);
+    core.shares = masked.shares;
+    core.random_bits = product_bits * masked.masks;
+    cores.push_back(std::move(core));
+  };
+  // The bits of all the products in an S-box, and of the widest.
+  constexpr std::size_t sbox_products = 18;
+  constexpr std::size_t widest_product = 8;
+  for (const CoreKind kind : {CoreKind::aes_encrypt, CoreKind::aes_decrypt}) {
+    for (const std::string_view architecture : masked.architectures) {
+      const bool serial = architecture == "serial";
+      const Cycle cycles = 10 * masked.sbox_stages + (serial ? 1 + 11 * 16 : 0);
+      add({fmt::format("{}-{}", describe(kind).name, architecture), kind, {cycles, cycles}},
+          serial ? sbox_products : 20 * widest_product);
+    }
+  }
+  add({"aes-sbox", CoreKind::aes_sbox, {masked.sbox_stages, 1}}, sbox_products);
+  if (masking != CoreMasking::ti) {
+    add(ascon_core("ascon", 1, 2), describe(CoreKind::ascon).data_bits);
+  }
 }
 
 std::vector<CoreDefinition> list_cores() {
@@ -42,9 +64,14 @@ std::vector<CoreDefinition> list_cores() {
       {"qarma-pipelined", CoreKind::qarma, {2, 1}},
       {"qarma-round", CoreKind::qarma, {14, 14}},
       {"multiplier", CoreKind::multiplier, {1, 1}},
+      {"aes-sbox", CoreKind::aes_sbox, {describe(CoreMasking::none).sbox_stages, 1}},
   };
   for (std::uint64_t rounds = 1; rounds <= most_ascon_rounds; ++rounds) {
-    cores.push_back(ascon_core(rounds));
+    cores.push_back(ascon_core(fmt::format("ascon-{}", rounds), rounds, 1));
+  }
+  for (const CoreMasking masking :
+       {CoreMasking::dom1, CoreMasking::dom2, CoreMasking::dom3, CoreMasking::ti}) {
+    add_masked_cores(cores, masking);
   }
   return cores;
 }
@@ -54,8 +81,22 @@ const CoreDefinition* find_core(std::string_view name) {
   return found == core_catalogue().end() ? nullptr : &*found;
 }
 
-const CoreDefinition& own_core(CoreKind kind, std::string_view architecture,
-                               std::uint64_t ascon_rounds) {
+const CoreDefinition& masked_core(CoreKind kind, std::string_view architecture,
+                                  CoreMasking masking) {
+  const std::string_view name = describe(kind).name;
+  const std::string_view suffix = describe(masking).name;
+  for (const std::string& choice :
+       {fmt::format("{}-{}-{}", name, architecture, suffix), fmt::format("{}-{}", name, suffix)}) {
+    if (const CoreDefinition* core = find_core(choice)) {
+      return *core;
+    }
+  }
+  throw InputError("engine.masking: the design needs {}, which has no {} core; use dom1 to dom3",
+                   name, suffix);
+}
+
+const CoreDefinition& plain_core(CoreKind kind, std::string_view architecture,
+                                 std::uint64_t ascon_rounds) {
   const std::string_view name = describe(kind).name;
   if (kind == CoreKind::ascon) {
     if (const CoreDefinition* core = find_core(fmt::format("{}-{}", name, ascon_rounds))) {
@@ -70,6 +111,13 @@ const CoreDefinition& own_core(CoreKind kind, std::string_view architecture,
     }
   }
   return *find_core(name);
+}
+
+const CoreDefinition& own_core(CoreKind kind, std::string_view architecture,
+                               const EngineSettings& engine) {
+  return engine.masking != CoreMasking::none && is_maskable(kind)
+             ? masked_core(kind, architecture, engine.masking)
+             : plain_core(kind, architecture, engine.ascon_rounds);
 }
 
 std::vector<UserCore>& added_cores() {
@@ -97,6 +145,7 @@ const KindDescription& describe(CoreKind kind) {
       {"qarma", 128, 64},
       {"ascon", 1, 320},
       {"multiplier", 64, 64},
+      {"aes-sbox", 1, 8},
   }};
   return kinds.at(static_cast<std::size_t>(kind));
 }
@@ -121,7 +170,9 @@ std::span<const UserCore> user_cores() {
 }
 
 std::vector<std::string> core_choices() {
-  std::vector<std::string> choices(architectures.begin(), architectures.end());
+  const auto& architectures = describe(CoreMasking::none).architectures;
+  std::vector<std::string> choices{"auto"};
+  choices.insert(choices.end(), architectures.begin(), architectures.end());
   for (const UserCore& core : user_cores()) {
     choices.push_back(core.name);
   }
@@ -129,17 +180,25 @@ std::vector<std::string> core_choices() {
 }
 
 const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine) {
-  if (std::ranges::count(architectures, engine.core) != 0) {
-    return own_core(kind, engine.core, engine.ascon_rounds);
+  const MaskingDescription& masking = describe(engine.masking);
+  if (const std::string choice = engine.resolved_core();
+      std::ranges::count(masking.architectures, choice) != 0) {
+    return own_core(kind, choice, engine);
   }
   const auto user = std::ranges::find(user_cores(), engine.core, &UserCore::name);
   if (user == user_cores().end()) {
     throw InputError("there is no core {}; the choices are {}", engine.core,
                      fmt::join(core_choices(), ", "));
   }
-  return std::ranges::count(user->kinds, kind) != 0
-             ? measured(*user, kind)
-             : own_core(kind, architectures.front(), engine.ascon_rounds);
+  if (std::ranges::count(user->kinds, kind) == 0) {
+    return own_core(kind, masking.architectures.front(), engine);
+  }
+  const CoreDefinition& core = measured(*user, kind);
+  if (is_maskable(kind) && core.shares < masking.shares) {
+    throw InputError("engine.masking: {} needs {} shares, and the core {} has {}", masking.name,
+                     masking.shares, core.name, core.shares);
+  }
+  return core;
 }
 
 }  // namespace memgrove::protection

@@ -37,8 +37,14 @@ struct CoreDefinition {
   std::uint64_t rounds_per_step = 0;
   // For Ascon, the timing of 1 to 12 rounds.
   std::vector<CoreTiming> timing_by_rounds{};
+  std::size_t shares = 1;
+  // The width of random_i: fresh bits in each cycle.
+  std::size_t random_bits = 0;
 
   CoreTiming timing_for(const CoreInput& input) const;
+  CoreTiming longest_timing() const {
+    return timing_by_rounds.empty() ? timing : timing_by_rounds.back();
+  }
 
   bool operator==(const CoreDefinition&) const = default;
 };
@@ -57,7 +63,7 @@ struct UserCore {
 void add_user_core(UserCore core);
 std::span<const UserCore> user_cores();
 
-// The values of EngineSettings::core: the architectures, then the users' cores.
+// The values of EngineSettings::core: auto, the architectures, then the users' cores.
 std::vector<std::string> core_choices();
 
 // The core that the settings choose. Throws InputError if there is none, or it does not answer.

@@ -1,6 +1,7 @@
 #include "protection/hardware/twin_core.hpp"
 
 #include "crypto/aes.hpp"
+#include "crypto/aes_tables.hpp"
 #include "crypto/ascon.hpp"
 #include "crypto/meas.hpp"
 #include "crypto/mixers.hpp"
@@ -19,8 +20,7 @@ CoreData permute(const CoreInput& input) {
 
 // How many jobs the core holds when its output is stalled.
 std::size_t capacity(const CoreDefinition& core) {
-  const CoreTiming longest =
-      core.timing_by_rounds.empty() ? core.timing : core.timing_by_rounds.back();
+  const CoreTiming longest = core.longest_timing();
   return divide_up(longest.latency, longest.interval);
 }
 
@@ -56,6 +56,8 @@ CoreData core_function(CoreKind kind, const CoreInput& input) {
     }
     case CoreKind::ascon:
       return permute(input);
+    case CoreKind::aes_sbox:
+      return {crypto::aes::sbox.at(word)};
     default:
       return {crypto::multiply_words(low(key), word)};
   }

@@ -9,8 +9,8 @@ namespace memgrove::protection {
 namespace {
 
 // By kind. Each stands for whichever core of that kind is chosen.
-constexpr std::array<std::string_view, core_kinds> families{"aes",   "aes",   "aes4",      "prince",
-                                                            "qarma", "ascon", "multiplier"};
+constexpr std::array<std::string_view, core_kinds> families{
+    "aes", "aes", "aes4", "prince", "qarma", "ascon", "multiplier", "aes"};
 
 bool lists(const EngineSettings& engine, std::initializer_list<std::string_view> names) {
   return std::ranges::find_first_of(engine.rtl, names) != engine.rtl.end();
