@@ -130,7 +130,7 @@ TEST_CASE("every bit of random_i is fresh, also after a reset, and follows from 
       bench.domain.reset();
     }
   }
-  CHECK(words.size() == 4 * cycles);
+  CHECK(words.size() == std::size_t{4} * cycles);
   REQUIRE(ones.size() == core.random_bits);
   // Five standard deviations.
   CHECK(std::ranges::min(ones) > cycles / 2 - 50);
