@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/parameters.hpp"
+#include "rtl/verilated/rtl_core.hpp"
 
 namespace memgrove::platforms {
 
@@ -12,6 +13,7 @@ struct LeakSettings {
   std::uint64_t writes = 10'000;
   std::uint64_t noise = 2;
   Classes classes = Classes::fixed_random;
+  rtl::Randomness randomness = rtl::Randomness::fresh;
 
   void declare(Parameters& parameters) {
     constexpr std::uint64_t most = 10'000'000'000;
@@ -24,6 +26,8 @@ struct LeakSettings {
     parameters.declare("leak.classes", classes, {"fixed-random", "random-random"},
                        "The inputs of the t-test's two classes. The second is a control that must "
                        "show nothing.");
+    parameters.declare("leak.randomness", randomness, {"fresh", "zero", "repeated"},
+                       "The masks of a masked core. The last two are controls that must leak.");
   }
 };
 

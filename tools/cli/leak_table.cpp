@@ -4,6 +4,7 @@
 
 #include "cli/fields.hpp"
 #include "cli/table.hpp"
+#include "leakage/template_attack.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -33,7 +34,9 @@ std::string key_verdict(const json::value& campaign) {
            " traces";
   }
   verdict += fmt::format(", at a rank of 2^{:.0f}", number(campaign, "/rank_bits"));
-  if (number(campaign, "/key_bytes_modelled") < number(campaign, "/key_bytes")) {
+  if (has(campaign, "core_output_known") && campaign.at("core_output_known") == false) {
+    verdict += "; the mode hides the core's output, which this attack needs";
+  } else if (number(campaign, "/key_bytes_modelled") < number(campaign, "/key_bytes")) {
     verdict += fmt::format("; even on an open copy, this attack fits only {}",
                            text(campaign, "/key_bytes_modelled"));
   }
@@ -56,6 +59,40 @@ void print_campaign(std::FILE* to, const json::value& campaign) {
   print_table(to, rows);
 }
 
+void print_audit(std::FILE* to, const json::value& audit) {
+  std::vector<Row> rows;
+  const auto add = [&](const char* title, const char* field, const char* bound) {
+    if (has(audit, field)) {
+      Row& row = rows.emplace_back(Row{title});
+      for (const json::value& count : audit.at(field).as_array()) {
+        row.push_back(grouped(count.to_number<double>()));
+      }
+      row.push_back(has(audit, bound) ? text(audit, std::string("/") + bound) : "none");
+    }
+  };
+  add("after requests", "requests", "");
+  rows.front().back() = "bound";
+  add("undisturbed", "passive", "bound");
+  add("with tampering", "tampering", "bound_with_tampering");
+  add("and restarts", "restarts", "");
+  add("and an abort flag", "restarts_with_flag", "bound_with_tampering");
+  fmt::print(to, "\nThe most distinct inputs that one key sees\n");
+  print_table(to, rows, 1);
+}
+
+void print_templates(std::FILE* to, const json::array& templates) {
+  std::vector<Row> rows;
+  for (const json::value& each : templates) {
+    rows.push_back({"protection order " + text(each, "/order"),
+                    each.at("writes").is_null() ? "over " + grouped(leakage::most_template_writes)
+                                                : grouped(number(each, "/writes"))});
+  }
+  fmt::print(to,
+             "\nWrites until templates give away a constant nibble, from the Hamming weights of "
+             "values\n");
+  print_table(to, rows, 1);
+}
+
 }  // namespace
 
 void print_leakage(std::FILE* to, const json::value& result) {
@@ -64,6 +101,16 @@ void print_leakage(std::FILE* to, const json::value& result) {
              text(core, "/name"), grouped(number(core, "/traces")), text(core, "/samples"),
              grouped(number(core, "/flip_flops")));
   print_campaign(to, core);
+  if (has(result, "platform")) {
+    fmt::print(to, "\nInside {}, to an observer of the bus, the supply and one buffer: {} writes\n",
+               text(result, "/config/protection/scheme"),
+               grouped(number(result, "/platform/traces")));
+    print_campaign(to, result.at("platform"));
+    print_audit(to, result.at("audit"));
+  }
+  if (has(result, "templates")) {
+    print_templates(to, result.at("templates").as_array());
+  }
   fmt::print(
       to,
       "\nPower is simulated, as the flip-flops that toggle in a cycle plus noise of {}. Glitches "

@@ -3,9 +3,11 @@ memgrove_library(leakage
     assessment.cpp
     core_campaign.cpp
     correlation.cpp
+    key_audit.cpp
     last_round.cpp
     leak.cpp
     leak_model.cpp
+    platform_campaign.cpp
     t_test.cpp
     template_attack.cpp
     trace_export.cpp

@@ -6,8 +6,14 @@
 #include "leakage/correlation.hpp"
 #include "leakage/t_test.hpp"
 #include "leakage/trace_export.hpp"
+#include "platforms/leak_settings.hpp"
 
 namespace memgrove::leakage {
+
+inline constexpr platforms::LeakSettings open_copy_settings{
+    .noise = 0,
+    .classes = platforms::LeakSettings::Classes::random_random,
+    .randomness = rtl::Randomness::zero};
 
 // What a campaign needs from the program that runs it.
 struct Supervision {

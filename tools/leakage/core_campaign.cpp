@@ -24,11 +24,13 @@ class ProbedCore {
         settings_(settings),
         random_(random),
         digitiser_(random.ahead(std::uint64_t{1} << 40), settings.noise),
-        model_(domain_.add(definition.name, "core")),
-        core_(model_, definition.kind, random_.next()),
-        toggles_(domain_.flip_flops(model_).storage) {}
+        // Masks that repeat must do so from one batch to the next.
+        core_(rtl::make_core(domain_, definition, "core",
+                             settings.randomness == rtl::Randomness::fresh ? random_.next() : 0,
+                             settings.randomness)),
+        toggles_(domain_.flip_flops()) {}
 
-  std::size_t flip_flops() const { return domain_.flip_flops(model_).bits; }
+  std::size_t flip_flops() const { return domain_.flip_flops(core_->model()).bits; }
 
   // Under the key of `fixed`, whose data and tweak are the fixed class's.
   Traces capture(const CoreInput& fixed, std::uint64_t count) {
@@ -57,7 +59,7 @@ class ProbedCore {
 
   // Samples from the cycle that takes the input.
   Wide run(const CoreInput& input, std::span<Sample> power) {
-    wait_until([this] { return core_.ready(true); });
+    wait_until([this] { return core_->ready(true); });
     toggles_.count();
     const CoreInput* offered = &input;
     for (Sample& sample : power) {
@@ -67,14 +69,14 @@ class ProbedCore {
     if (offered != nullptr) {
       cycle(offered, false);
     }
-    wait_until([this] { return core_.result() != nullptr; });
-    const Wide output = core_.result()->front();
+    wait_until([this] { return core_->result() != nullptr; });
+    const Wide output = core_->result()->front();
     cycle(nullptr, true);
     return output;
   }
 
   void cycle(const CoreInput* offered, bool taking) {
-    core_.tick(offered, taking);
+    core_->tick(offered, taking);
     domain_.clock(0, nanosecond);
   }
 
@@ -93,8 +95,7 @@ class ProbedCore {
   Random random_;
   Digitiser digitiser_;
   rtl::ClockDomain domain_;
-  rtl::Model& model_;
-  rtl::RtlCore core_;
+  std::unique_ptr<rtl::RtlCore> core_;
   rtl::ToggleCounter toggles_;
 };
 
@@ -155,7 +156,7 @@ class Batches {
 boost::json::object assess_core(const CoreDefinition& core, const LeakSettings& settings,
                                 std::uint64_t seed, const Supervision& supervision) {
   const auto random = [seed](std::uint64_t index) { return Random(seed, Stream::leakage, ~index); };
-  ProbedCore open(core, {.noise = 0, .classes = LeakSettings::Classes::random_random}, random(0));
+  ProbedCore open(core, open_copy_settings, random(0));
   std::vector<Traces> open_copy;
   for (std::uint64_t key = 0; key < open_copy_keys; ++key) {
     open_copy.push_back(open.capture(fixed_input(core, random(3 + key)), 500));

@@ -5,6 +5,9 @@
 
 #include "base/errors.hpp"
 #include "leakage/core_campaign.hpp"
+#include "leakage/key_audit.hpp"
+#include "leakage/platform_campaign.hpp"
+#include "leakage/template_attack.hpp"
 #include "platforms/results.hpp"
 #include "protection/ciphers.hpp"
 
@@ -39,14 +42,36 @@ const CoreDefinition& cipher_core(const protection::Design& design) {
   return protection::select_core(*ciphers.mode(protection::Unit::leaf).cores.cipher, design.engine);
 }
 
+// For each protection order up to the design's, and at least up to 3.
+json::array template_results(const protection::Design& design, protection::CoreKind cipher,
+                             std::uint64_t noise) {
+  json::array results;
+  const std::uint64_t highest = std::max<std::uint64_t>(3, std::ranges::max(design.settings.order));
+  std::optional<std::uint64_t> writes = 0;
+  for (unsigned order = 1; order <= highest; ++order) {
+    writes = writes ? writes_to_learn_a_nibble(cipher, order, noise, design.seed) : std::nullopt;
+    results.push_back(
+        {{"order", order}, {"writes", writes ? json::value(*writes) : json::value()}});
+  }
+  return results;
+}
+
+Supervision exporting_to(Supervision supervision, const char* folder) {
+  if (!supervision.export_to.empty()) {
+    supervision.export_to /= folder;
+  }
+  return supervision;
+}
+
 }  // namespace
 
 json::object assess_leakage(const platforms::PlatformSettings& settings, const std::string& core,
                             const Supervision& supervision) {
   const auto began = std::chrono::steady_clock::now();
+  const protection::Design design = settings.design();
+  const CoreDefinition& assessed = core.empty() ? cipher_core(design) : core_named(core);
   const json::object alone =
-      assess_core(core.empty() ? cipher_core(settings.design()) : core_named(core), settings.leak,
-                  settings.seed, supervision);
+      assess_core(assessed, settings.leak, settings.seed, exporting_to(supervision, "core"));
   json::object result = platforms::result_header("leak", settings);
   result.insert({{"figures", "simulated"},
                  {"traces", alone.at("traces")},
@@ -54,6 +79,17 @@ json::object assess_leakage(const platforms::PlatformSettings& settings, const s
                  {"key_bytes_recovered", alone.at("key_bytes_recovered")},
                  {"max_inputs_per_key", nullptr},
                  {"core", alone}});
+  if (core.empty() && supervision.progress(0)) {
+    const json::object platform =
+        assess_platform(settings, assessed, exporting_to(supervision, "platform"));
+    const json::object audit = audit_keys(design);
+    result["key_bytes_recovered"] = platform.at("key_bytes_recovered");
+    result["max_inputs_per_key"] = audit.at("passive").as_array().back();
+    result.insert({{"platform", platform}, {"audit", audit}});
+    if (design.definition.tree == protection::Tree::key) {
+      result["templates"] = template_results(design, assessed.kind, settings.leak.noise);
+    }
+  }
   result["host_seconds"] =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return result;
