@@ -17,6 +17,7 @@ function(memgrove_test name)
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}: ")
 endfunction()
 
-foreach(folder base crypto protection os bus cache cpu traffic engine memory rtl cosim masked)
+foreach(folder base crypto protection os bus cache cpu traffic engine memory rtl cosim masked
+    leakage)
   add_subdirectory(${folder})
 endforeach()

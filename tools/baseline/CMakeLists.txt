@@ -1,3 +1,7 @@
-add_executable(free_running free_running.cpp)
-target_link_libraries(free_running PRIVATE memgrove::rtl_blocks PkgConfig::SystemC)
-target_compile_options(free_running PRIVATE ${MEMGROVE_WARNINGS})
+# What tools/benchmark measures memgrove against.
+foreach(program bare_core free_running)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE memgrove::rtl_blocks)
+  target_compile_options(${program} PRIVATE ${MEMGROVE_WARNINGS})
+endforeach()
+target_link_libraries(free_running PRIVATE PkgConfig::SystemC)
