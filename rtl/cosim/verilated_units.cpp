@@ -27,8 +27,12 @@ protection::UnitParts VerilatedUnits::build(const protection::UnitDesign& design
   constexpr std::array role_names{"cipher", "inverse", "helper"};
   for (std::size_t role = 0; role < protection::roles; ++role) {
     if (design.core_in_rtl[role]) {
-      parts.cores[role] = make_core(*domain, *design.cores[role], role_names[role], seed_++);
+      parts.cores[role] =
+          make_core(*domain, *design.cores[role], role_names[role], seed_++, randomness);
     }
+  }
+  if (!instance.empty()) {
+    watch(*domain, instance, parts);
   }
   return parts;
 }

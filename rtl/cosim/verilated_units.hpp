@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "protection/hardware/datapath.hpp"
+#include "rtl/verilated/rtl_core.hpp"
 #include "rtl/verilated/waveform.hpp"
 
 namespace memgrove::rtl {
@@ -19,6 +20,13 @@ class VerilatedUnits : public protection::RtlProvider {
                               const std::string& instance) override;
 
   const std::vector<std::filesystem::path>& waveform_files() const { return waveform_files_; }
+
+ protected:
+  // Hears of each unit of the engine once it is built.
+  virtual void watch(const ClockDomain& /*domain*/, const std::string& /*instance*/,
+                     protection::UnitParts& /*parts*/) {}
+
+  Randomness randomness = Randomness::fresh;
 
  private:
   std::uint64_t seed_;
