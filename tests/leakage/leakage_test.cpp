@@ -28,8 +28,8 @@ TEST_CASE("The flip-flops that are sampled are those that synthesis finds") {
       INFO(block);
       rtl::ClockDomain domain;
       const std::size_t bits = domain.flip_flops(domain.add(block, "block")).bits;
-      // Synthesis drops registers that nothing reads, and merges equal ones.
-      CHECK(bits >= figures->flip_flops);
+      // Synthesis drops registers that nothing reads, and copies the read pointer of a queue.
+      CHECK(bits + 16 >= figures->flip_flops);
       CHECK(bits <= figures->flip_flops + figures->flip_flops / 8 + 16);
     }
   }

@@ -144,7 +144,7 @@ boost::json::object observe(ObservedPlatform& target, std::list<ObservedPlatform
                             const CoreDefinition& core, std::uint64_t writes,
                             const Supervision& supervision) {
   // A pipeline has many blocks in flight, whose toggles hide those of any one.
-  const std::uint64_t open_writes = core.timing.interval < core.timing.latency ? 5000 : 500;
+  const std::uint64_t open_writes = core.timing.interval < core.timing.latency ? 5000 : 1000;
   std::vector<Traces> open_copy;
   for (ObservedPlatform& copy : open_copies) {
     copy.warm_up();

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <functional>
+#include <numeric>
 #include <tuple>
 
 #include "crypto/kernels/prince.hpp"
@@ -13,7 +14,6 @@ namespace memgrove::leakage {
 namespace {
 
 constexpr unsigned nibbles = 16;
-constexpr unsigned trials = 3 * nibbles;
 using Likelihoods = std::array<double, nibbles>;
 using crypto::kernels::CellBytes;
 
@@ -65,8 +65,7 @@ class Trial {
   }
 
   bool is_won() const {
-    return std::ranges::count_if(belief_,
-                                 [this](double other) { return other >= belief_[plain_]; }) == 1;
+    return belief_[plain_] > 0.9 * std::reduce(belief_.begin(), belief_.end());
   }
 
  private:
@@ -105,15 +104,15 @@ std::optional<std::uint64_t> writes_to_learn_a_nibble(protection::CoreKind ciphe
           ? kernels::prince::sbox
           : kernels::qarma::sboxes[static_cast<std::size_t>(crypto::Meas::qarma_variant.sbox)];
   std::vector<Trial> all;
-  all.reserve(trials);
-  for (unsigned trial = 0; trial < trials; ++trial) {
-    all.emplace_back(sbox, trial % nibbles, noise, Random(seed, Stream::leakage, trial));
+  all.reserve(nibbles);
+  for (unsigned plain = 0; plain < nibbles; ++plain) {
+    all.emplace_back(sbox, plain, noise, Random(seed, Stream::leakage, plain));
   }
   for (std::uint64_t writes = 1; writes <= most_template_writes; ++writes) {
     for (Trial& trial : all) {
       trial.observe_write(order);
     }
-    if (10 * std::ranges::count_if(all, &Trial::is_won) >= 9 * std::ssize(all)) {
+    if (std::ranges::count_if(all, &Trial::is_won) >= nibbles / 2) {
       return writes;
     }
   }

@@ -14,8 +14,8 @@ inline constexpr std::uint64_t most_template_writes = 200'000;
 // S-box's output and of each of the order - 1 masks, under Gaussian noise, and has perfect
 // templates.
 //
-// Returns after how many writes the likeliest nibble is the right one in 9 trials of 10, if that
-// is within the limit. `cipher` is PRINCE or QARMA.
+// Returns after how many writes the attacker is 90 % sure, and right, for half of the 16 nibbles,
+// if that is within the limit. `cipher` is PRINCE or QARMA.
 std::optional<std::uint64_t> writes_to_learn_a_nibble(protection::CoreKind cipher, unsigned order,
                                                       std::uint64_t noise, std::uint64_t seed);
 
