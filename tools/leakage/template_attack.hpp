@@ -7,7 +7,7 @@
 
 namespace memgrove::leakage {
 
-inline constexpr std::uint64_t most_template_writes = 200'000;
+inline constexpr std::uint64_t most_template_writes = 50'000;
 
 // MEAS's own weakness (its section 4.2): a nibble of plaintext that stays the same while its key
 // changes. With each write the attacker sees the Hamming weights of the key's nibble, of the first
