@@ -17,7 +17,7 @@ CipherUnits::CipherUnits(const Design& design, const Ciphers& ciphers) {
   }
 }
 
-CipherUnits::Ends CipherUnits::run(CipherJob& job) {
+CipherUnits::Ends CipherUnits::run(CipherJob& job) const {
   const UnitPool::Started started = start(job);
   if (!started.ticket) {
     return started.ends;

@@ -17,11 +17,11 @@ class CipherUnits {
 
   CipherUnits(const Design& design, const Ciphers& ciphers);
 
-  UnitPool::Started start(CipherJob& job) { return pool(job.unit)->start(job); }
+  UnitPool::Started start(CipherJob& job) const { return pool(job.unit)->start(job); }
   // Starts the job and sees it through, so that in RTL it has its unit to itself.
-  Ends run(CipherJob& job);
+  Ends run(CipherJob& job) const;
   // The same, and completes the job at once.
-  void complete(CipherJob& job) {
+  void complete(CipherJob& job) const {
     const Ends ends = run(job);
     job.decrypted.include(ends.decrypted);
     job.done.include(ends.done);

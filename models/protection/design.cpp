@@ -143,6 +143,7 @@ ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition&
 }
 
 EngineSettings resolved(EngineSettings engine, std::uint64_t depth) {
+  engine.core = engine.resolved_core();
   engine.mac_units = engine.mac_units.value_or(std::max<std::uint64_t>(depth, 1));
   engine.log_line_time = engine.log_line_time.value_or(0);
   return engine;

@@ -27,7 +27,9 @@ constexpr std::uint64_t protected_bytes = 32 * kib;
 struct Bench : sc_core::sc_module {
   Bench(const sc_core::sc_module_name& name, const protection::Design& design, Timing timing,
         unsigned at_once)
-      : sc_module(name), driver("driver", {.timing = timing}), system(design, {}, timing) {
+      : sc_module(name),
+        driver("driver", {.timing = timing}),
+        system(design, {}, timing, MemorySystem::Probed::no) {
     driver.socket.bind(system.engine.upstream);
     driver.body = [this, at_once] {
       Random random(1, Stream::test);

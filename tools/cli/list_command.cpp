@@ -23,7 +23,8 @@ std::vector<Row> rows_of(const Items& items, Describe describe) {
 
 std::string timing_of(const protection::CoreDefinition& core) {
   if (core.kind == protection::CoreKind::ascon) {
-    return fmt::format("iterated, {} rounds a cycle", core.rounds_per_step);
+    return fmt::format("latency {} for each {} round(s)", core.timing.latency,
+                       core.rounds_per_step);
   }
   return fmt::format("latency {}, issue interval {}", core.timing.latency, core.timing.interval);
 }

@@ -39,7 +39,12 @@ def is_clocked(process: Element) -> bool:
 def classify(module: Element) -> tuple[set[str], set[str]]:
     """The module's registers, and what its combinational logic drives."""
     used = uses(module) + Counter(var.attrib["name"] for var in module.findall("var[@dir]"))
-    local = {var.attrib["name"] for task in module.iter("func") for var in task.iter("var")}
+    # Temporaries and loop counters, whose names may recur in other processes.
+    local = {
+        var.attrib["name"]
+        for path in (".//func//var", ".//always//var", ".//var[@vartype='integer']")
+        for var in module.iterfind(path)
+    }
     registers: set[str] = set()
     wires = assigned(module, "contassign")
     for process in module.iter("always"):
@@ -48,7 +53,7 @@ def classify(module: Element) -> tuple[set[str], set[str]]:
             registers |= assigned(process, "assigndly")
             registers |= {name for name in assigned(process, "assign") - local if outside[name]}
         else:
-            wires |= assigned(process, "assign")
+            wires |= assigned(process, "assign") - local
     return registers, wires
 
 

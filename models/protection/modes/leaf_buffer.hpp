@@ -28,7 +28,7 @@ class LeafBuffer {
     const Wide written = block_at(written_, block);
     put_block(job_.plain, block, (value & ~written) | (plaintext(block) & written));
   }
-  void put_encrypted(std::size_t block, Wide value) { put_block(job_.stored, block, value); }
+  void put_encrypted(std::size_t block, Wide value) const { put_block(job_.stored, block, value); }
 
  private:
   CipherJob& job_;
