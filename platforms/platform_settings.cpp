@@ -1,5 +1,6 @@
 #include "platforms/platform_settings.hpp"
 
+#include "base/errors.hpp"
 #include "platforms/data_files.hpp"
 #include "rtl/cosim/verilated_units.hpp"
 
@@ -51,6 +52,10 @@ void PlatformSettings::resolve() {
   crash.resolve();
   traffic.resolve(memory.clock);
   engine.log_line_time = engine.log_line_time.value_or(memory.line_time());
+  if (engine.lockstep == protection::Lockstep::on &&
+      engine.rtl == protection::EngineSettings().rtl) {
+    throw InputError("engine.lockstep: there is no RTL to compare; set engine.rtl");
+  }
   engine.rtl_provider = std::make_shared<rtl::VerilatedUnits>(seed);
   const protection::Design resolved = design();
   protection = resolved.settings;

@@ -142,8 +142,9 @@ ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition&
   return settings;
 }
 
-EngineSettings resolved(EngineSettings engine, std::uint64_t depth) {
-  engine.core = engine.resolved_core();
+EngineSettings resolved(EngineSettings engine, const SchemeDefinition& scheme,
+                        std::uint64_t depth) {
+  engine.core = engine.resolved_core(scheme.tree != Tree::key);
   engine.mac_units = engine.mac_units.value_or(std::max<std::uint64_t>(depth, 1));
   engine.log_line_time = engine.log_line_time.value_or(0);
   return engine;
@@ -155,7 +156,7 @@ Design::Design(const ProtectionSettings& wanted, const EngineSettings& hardware,
                std::uint64_t run_seed)
     : definition(find_scheme(wanted.scheme)),
       settings(resolved(wanted, definition)),
-      engine(resolved(hardware, *settings.depth)),
+      engine(resolved(hardware, definition, *settings.depth)),
       seed(run_seed),
       layout(lay_out()) {}
 

@@ -100,8 +100,8 @@ void EngineSettings::declare(Parameters& parameters) {
                      "program may act on forged data before the alarm.");
 }
 
-std::string EngineSettings::resolved_core() const {
-  const MaskingDescription& masked = describe(masking);
+std::string EngineSettings::resolved_core(bool for_aes) const {
+  const MaskingDescription& masked = describe(for_aes ? masking : CoreMasking::none);
   if (core == "auto") {
     return std::string(masked.architectures.front());
   }

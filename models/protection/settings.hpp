@@ -73,8 +73,9 @@ struct EngineSettings {
 
   void declare(Parameters& parameters);
 
-  // `core`, or what auto comes to. Throws InputError if the masking lacks that architecture.
-  std::string resolved_core() const;
+  // `core`, or what auto comes to. Only AES has architectures that depend on the masking, and for
+  // it this throws InputError if the masking lacks the one asked for.
+  std::string resolved_core(bool for_aes) const;
 
   std::uint64_t tag_cache_bytes() const { return metadata_cache * tag_cache_percent / 100; }
   std::uint64_t tree_cache_bytes() const { return metadata_cache - tag_cache_bytes(); }

@@ -200,6 +200,7 @@ class CrashTrials {
     const json::object charged =
         recovery_result(cost_, rest, recovery_time(cost_, rest, bench_.settings.memory));
     const double time = simulated.at("time_ns").as_double() + charged.at("time_ns").as_double();
+    const bool logs = design_.settings.recovery != protection::Recovery::none;
     return {{"trials", trials_},
             {"recovered", recovered_},
             {"lost_writes", damage_.lost},
@@ -208,8 +209,8 @@ class CrashTrials {
             {"reused_nonces", design_.definition.tagged ? json::value(nonces_.reused) : nullptr},
             {"recovery_ns", recoveries_ > 0 ? json::value(time) : nullptr},
             {"recovery", {{"simulated", simulated}, {"charged", charged}}},
-            {"cuts_in_write", cuts_in_write_},
-            {"cuts_in_overflow", cuts_in_overflow_},
+            {"cuts_in_write", logs ? json::value(cuts_in_write_) : nullptr},
+            {"cuts_in_overflow", logs ? json::value(cuts_in_overflow_) : nullptr},
             {"cuts_in_recovery", cuts_in_recovery_}};
   }
 

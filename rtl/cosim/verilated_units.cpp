@@ -12,7 +12,8 @@ protection::UnitParts VerilatedUnits::build(const protection::UnitDesign& design
   if (waveform_ && !instance.empty()) {
     waveform = waveform_;
     waveform->path.replace_extension(instance + waveform_->path.extension().string());
-    waveform_files_.push_back(waveform->path);
+    waveform_files_[waveform->path] = true;
+    waveform->failed = [this](const std::filesystem::path& file) { waveform_files_[file] = false; };
   }
   const auto domain = std::make_shared<ClockDomain>(waveform);
   protection::UnitParts parts(design);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "protection/hardware/datapath.hpp"
@@ -19,7 +20,8 @@ class VerilatedUnits : public protection::RtlProvider {
   protection::UnitParts build(const protection::UnitDesign& design,
                               const std::string& instance) override;
 
-  const std::vector<std::filesystem::path>& waveform_files() const { return waveform_files_; }
+  // Each with whether it is whole, which is known once its unit is gone.
+  const std::map<std::filesystem::path, bool>& waveform_files() const { return waveform_files_; }
 
  protected:
   // Hears of each unit of the engine once it is built.
@@ -31,7 +33,7 @@ class VerilatedUnits : public protection::RtlProvider {
  private:
   std::uint64_t seed_;
   std::optional<Waveform> waveform_;
-  std::vector<std::filesystem::path> waveform_files_;
+  std::map<std::filesystem::path, bool> waveform_files_;
 };
 
 }  // namespace memgrove::rtl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 
 #include "base/units.hpp"
@@ -12,6 +13,8 @@ struct Waveform {
   std::filesystem::path path;  // Ends in .fst or .vcd.
   Time from = 0;
   Time to = std::numeric_limits<Time>::max();
+  // Hears that a file turned out not to be whole, once it has been closed.
+  std::function<void(const std::filesystem::path&)> failed = [](const auto&) {};
 };
 
 }  // namespace memgrove::rtl

@@ -13,6 +13,12 @@
 namespace memgrove::rtl {
 namespace {
 
+bool opens(const std::filesystem::path& fst) {
+  auto* reader = std::filesystem::is_regular_file(fst) ? fstReaderOpen(fst.c_str()) : nullptr;
+  fstReaderClose(reader);
+  return reader != nullptr;
+}
+
 bool convert_to_vcd(const std::filesystem::path& fst, const std::filesystem::path& vcd) {
   auto* reader = fstReaderOpen(fst.c_str());
   if (reader == nullptr) {
@@ -53,14 +59,13 @@ WaveformFile::~WaveformFile() {
     dump(request_.from);
   }
   writer_->close();
-  if (fst_path_ == request_.path) {
-    return;
+  // The writer reports no errors, so the file is read back.
+  const bool converts = fst_path_ != request_.path;
+  if (!(converts ? convert_to_vcd(fst_path_, request_.path) : opens(fst_path_))) {
+    request_.failed(request_.path);
   }
-  if (convert_to_vcd(fst_path_, request_.path)) {
+  if (converts) {
     std::remove(fst_path_.c_str());
-  } else {
-    std::fprintf(stderr, "Cannot write %s. The waveform is in %s, as FST.\n", request_.path.c_str(),
-                 fst_path_.c_str());
   }
 }
 

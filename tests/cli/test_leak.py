@@ -104,6 +104,17 @@ def test_an_observer_of_the_platform_learns_the_key_of_sit_alone(memgrove):
     assert elm["audit"]["passive"][-1] > 1.5 * elm["audit"]["passive"][-2]
 
 
+def test_the_observer_finds_the_cipher_however_long_memory_takes(memgrove):
+    uncached = inside(memgrove, "sit", 4000, engine__metadata_cache=0, protection__depth=3)
+    assert uncached["key_bytes_recovered"] == 16
+
+
+def test_masks_alone_defeat_the_attack_on_the_platform(memgrove):
+    settings = {"engine__core": "serial", "engine__masking": "dom1", "protection__depth": 1}
+    found = inside(memgrove, "sit", 2000, **settings)
+    assert (found["key_bytes_modelled"], found["key_bytes_recovered"]) == (16, 0)
+
+
 def test_fresh_keys_defeat_the_attack_that_fits_an_open_meas(memgrove):
     meas = inside(memgrove, "meas-v2", 5000, protection__depth=2)
     assert (meas["platform"]["key_bytes_modelled"], meas["key_bytes_recovered"]) == (8, 0)

@@ -95,3 +95,11 @@ def test_a_combination_that_does_not_exist_is_refused(memgrove, scheme, masking,
     settings = {"protection__scheme": scheme, "engine__masking": masking, "engine__core": core}
     for command in (["cost"], PROGRAM):
         assert reason in memgrove(*command, status=2, **settings).err
+
+
+def test_masking_meas_changes_only_its_sponge(memgrove):
+    def blocks(masking):
+        cost = memgrove("cost", protection__scheme="meas-v2", engine__masking=masking).result
+        return {each["name"] for unit in cost["hardware"]["units"] for each in unit["blocks"]}
+
+    assert blocks("none") - blocks("dom1") == {"ascon-3"}

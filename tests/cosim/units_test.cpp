@@ -160,7 +160,6 @@ TEST_CASE("The line of any job is a vector that gives the job's results") {
     const auto mode = keyed(definition);
     for (int job = 0; job < 30; ++job) {
       const auto given = test::random_job(definition, random);
-      given->job.operation = mode->shape(given->job).operation;
       const std::string line = expected_line(*mode, given->job);
       boost::json::object blank = boost::json::parse(line).as_object();
       blank["output"] = blank["tag"] = "";

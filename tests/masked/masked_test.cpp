@@ -198,7 +198,7 @@ TEST_CASE("engine.masking replaces AES and Ascon, and nothing else") {
   CHECK(chosen(CoreKind::aes_decrypt, CoreMasking::ti).name == "aes-decrypt-serial-ti");
   CHECK(chosen(CoreKind::ascon, CoreMasking::dom2, "serial").name == "ascon-dom2");
   CHECK(chosen(CoreKind::aes4, CoreMasking::ti).name == "aes4-serial");
-  CHECK(chosen(CoreKind::prince, CoreMasking::dom1).name == "prince-round");
+  CHECK(chosen(CoreKind::prince, CoreMasking::dom1).name == "prince-pipelined");
   CHECK(chosen(CoreKind::multiplier, CoreMasking::dom1).name == "multiplier");
 }
 

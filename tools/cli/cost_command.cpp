@@ -41,8 +41,11 @@ int cost_command(const Invocation& invocation) {
                                  grouped(number(cost, "/recovery/cipher_blocks")))});
   }
   std::FILE* to = invocation.listing();
-  fmt::print(to, "{}\nComputed, for an idle engine at {} and a memory that takes no time:\n",
-             design_of(cost), text(cost, "/config/engine/clock"));
+  fmt::print(
+      to,
+      "{}\nComputed, for an idle engine and a memory that takes no time. Cycles are counted as if "
+      "all units\nhad one clock, and times with each at its own:\n",
+      design_of(cost));
   print_table(to, rows);
   print_hardware(to, cost.at("hardware"));
 

@@ -13,10 +13,10 @@ namespace json = boost::json;
 
 // The traces from which on something has held without a break.
 template <typename Holds>
-std::string since(const json::value& campaign, Holds holds) {
+std::string since(const json::value& campaign, const char* counted, Holds holds) {
   const json::array& history = campaign.at("history").as_array();
   const auto last_without = std::find_if_not(history.rbegin(), history.rend(), holds);
-  return grouped(number(*last_without.base(), "/traces"));
+  return grouped(number(*last_without.base(), counted));
 }
 
 std::string key_verdict(const json::value& campaign) {
@@ -27,7 +27,7 @@ std::string key_verdict(const json::value& campaign) {
   std::string verdict = fmt::format("{} of {} bytes", recovered, text(campaign, "/key_bytes"));
   if (recovered == number(campaign, "/key_bytes")) {
     return verdict + ", from " +
-           since(campaign,
+           since(campaign, "/key_traces",
                  [&](const json::value& point) {
                    return number(point, "/key_bytes_recovered") == recovered;
                  }) +
@@ -52,7 +52,7 @@ void print_campaign(std::FILE* to, const json::value& campaign) {
     rows.push_back(
         {fmt::format("order {}", order + 1),
          fmt::format("|t| {:.1f}, {}", number(campaign, largest),
-                     leaks(campaign) ? "leaks from " + since(campaign, leaks) + " traces"
+                     leaks(campaign) ? "leaks from " + since(campaign, "/traces", leaks) + " traces"
                                      : fmt::format("below the threshold of {:.1f}", threshold))});
   }
   rows.push_back({"key", key_verdict(campaign)});
@@ -78,6 +78,11 @@ void print_audit(std::FILE* to, const json::value& audit) {
   add("and an abort flag", "restarts_with_flag", "bound_with_tampering");
   fmt::print(to, "\nThe most distinct inputs that one key sees\n");
   print_table(to, rows, 1);
+  if (has(audit, "tampering") && audit.at("tampering").as_array().back().to_number<double>() >
+                                     number(audit, "/bound_with_tampering")) {
+    fmt::print(to,
+               "  The bound holds only while no forgery passes, and a short tag lets some pass.\n");
+  }
 }
 
 void print_templates(std::FILE* to, const json::array& templates) {
@@ -116,6 +121,9 @@ void print_leakage(std::FILE* to, const json::value& result) {
       "\nPower is simulated, as the flip-flops that toggle in a cycle plus noise of {}. Glitches "
       "and\ncoupling are left out, so a pass is evidence, not proof.\n",
       text(result, "/config/leak/noise"));
+  if (result.at("interrupted") == true) {
+    fmt::print(to, "Interrupted: these are the results so far.\n");
+  }
 }
 
 }  // namespace memgrove::cli

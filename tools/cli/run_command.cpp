@@ -126,10 +126,13 @@ int run_command(const Invocation& invocation) {
   status.wipe();
 
   print_summary(result);
-  for (const std::filesystem::path& file : rtl->waveform_files()) {
+  invocation.save(result);
+  for (const auto& [file, is_whole] : rtl->waveform_files()) {
+    if (!is_whole) {
+      throw InputError("--waveform: cannot write {}", file.string());
+    }
     fmt::print(stderr, "Wrote {}\n", file.string());
   }
-  invocation.save(result);
   if (has(result, "error")) {
     throw InputError("{}", text(result, "/error"));
   }

@@ -154,6 +154,8 @@ class VectorJob {
 void run(const Mode& mode, CipherJob& job, const EngineSettings& engine) {
   const UnitDesign design(mode, engine);
   if (!design.uses_rtl()) {
+    // A unit that seals afresh does not look at the old tag, whether it is true or not.
+    job.operation = mode.shape(job).operation;
     mode.execute(job);
     return;
   }

@@ -61,10 +61,12 @@ void Assessment::note_history() {
   }
   json::object point{{"traces", traces_},
                      {"max_t", largest},
+                     {"key_traces", nullptr},
                      {"key_bytes_recovered", nullptr},
                      {"rank_bits", nullptr}};
   if (total_.correlation) {
     const Correlation::Verdict verdict = total_.correlation->judge(latest_key_);
+    point["key_traces"] = total_.correlation->traces();
     point["key_bytes_recovered"] = verdict.key_bytes_recovered;
     point["rank_bits"] = verdict.rank_bits;
   }

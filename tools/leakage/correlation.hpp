@@ -20,6 +20,8 @@ class Correlation {
   void add(const Traces& traces);
   void merge(const Correlation& other);
 
+  // Those in which what is seen varies.
+  std::uint64_t traces() const { return count_; }
   Verdict judge(const protection::CoreKey& key) const;
 
  private:

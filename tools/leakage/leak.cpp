@@ -77,19 +77,23 @@ json::object assess_leakage(const platforms::PlatformSettings& settings, const s
                  {"traces", alone.at("traces")},
                  {"max_t", alone.at("max_t")},
                  {"key_bytes_recovered", alone.at("key_bytes_recovered")},
+                 {"key_bytes_modelled", alone.at("key_bytes_modelled")},
                  {"max_inputs_per_key", nullptr},
                  {"core", alone}});
   if (core.empty() && supervision.progress(0)) {
     const json::object platform =
         assess_platform(settings, assessed, exporting_to(supervision, "platform"));
     const json::object audit = audit_keys(design);
-    result["key_bytes_recovered"] = platform.at("key_bytes_recovered");
+    for (const char* field : {"key_bytes_recovered", "key_bytes_modelled"}) {
+      result[field] = platform.at(field);
+    }
     result["max_inputs_per_key"] = audit.at("passive").as_array().back();
     result.insert({{"platform", platform}, {"audit", audit}});
     if (design.definition.tree == protection::Tree::key) {
       result["templates"] = template_results(design, assessed.kind, settings.leak.noise);
     }
   }
+  result["interrupted"] = !supervision.progress(0);
   result["host_seconds"] =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return result;

@@ -19,8 +19,8 @@ using Buffer = std::vector<std::uint8_t>;
 
 // writer ─ engine ─ probe ─ memory
 //
-// Writes the first leaf again and again. A trace is the supply in the cycles before the leaf's
-// ciphertext appears on the bus, and its target is the leaf's last block.
+// Writes the first leaf again and again. The target is its last block, and a trace is the supply
+// in the cycles up to that block's leaving the core, as if the observer had a perfect trigger.
 class ObservedPlatform : public sc_core::sc_module {
  public:
   ObservedPlatform(const sc_core::sc_module_name& name, platforms::PlatformSettings settings,
@@ -35,14 +35,13 @@ class ObservedPlatform : public sc_core::sc_module {
         fixed_(settings.protection.leaf),
         plain_(fixed_.size()),
         cipher_(fixed_.size()),
-        // Room for the last block and for the tags that follow it, which SIT hashes word by word.
-        length_(4 * core.timing.latency + fixed_.size() / 4 + 64) {
+        // The result may have had to wait in the core.
+        length_(core.timing.latency + 16) {
     random_.fill(fixed_);
     writer_.bind(system_.engine.upstream);
-    system_.probe->watcher = [this](const bus::Payload& payload, Time at) {
+    system_.probe->watcher = [this](const bus::Payload& payload, Time /*at*/) {
       if (payload.is_write() && payload.get_address() < cipher_.size()) {
         bus::transfer_of(payload).write_into(cipher_);
-        trigger_ = payload.get_address() == 0 ? at : trigger_;
       }
     };
   }
@@ -68,14 +67,16 @@ class ObservedPlatform : public sc_core::sc_module {
       const Wide previous = seen_output();
       const auto label = static_cast<std::uint16_t>(random_.below(2));
       write(label);
-      const protection::CoreInput& truth = target_call().input;
+      const ProbedUnits::Call& target = target_call();
+      const protection::CoreInput& truth = target.input;
+      const Time trigger = units_->supply.at(target.cycle).first;
       traces.records.push_back(
           {label, last_block(plain_), {seen_output(), previous, truth.tweak}, true, truth.key});
 
       std::vector<unsigned> toggles(length_);
       for (const auto& [instant, count_then] : units_->supply) {
         const auto cycles_before = static_cast<std::uint64_t>(
-            std::llround(double(trigger_ - std::min(instant, trigger_)) * double(clock) / second));
+            std::llround(double(trigger - std::min(instant, trigger)) * double(clock) / second));
         if (cycles_before > 0 && cycles_before <= length_) {
           toggles[length_ - cycles_before] += count_then;
         }
@@ -137,7 +138,6 @@ class ObservedPlatform : public sc_core::sc_module {
   bool pads_ = false;
   bool shows_output_ = false;
   Time now_ = 0;
-  Time trigger_ = 0;
 };
 
 boost::json::object observe(ObservedPlatform& target, std::list<ObservedPlatform>& open_copies,

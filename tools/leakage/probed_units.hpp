@@ -15,6 +15,7 @@ class ProbedUnits : public rtl::VerilatedUnits {
   struct Call {
     protection::CoreInput input;
     protection::Wide output;
+    std::size_t cycle;  // In `supply`: the one in which the output left the core.
   };
 
   ProbedUnits(std::uint64_t seed, rtl::Randomness masks) : VerilatedUnits(seed) {
@@ -36,9 +37,10 @@ class ProbedUnits : public rtl::VerilatedUnits {
     };
     if (instance.starts_with(protection::unit_names[std::size_t(protection::Unit::leaf)])) {
       auto& cipher = parts.cores[static_cast<std::size_t>(protection::Role::cipher)];
-      cipher = std::make_unique<TappedCore>(
-          std::move(cipher),
-          [this](const auto& input, const auto& output) { calls.push_back({input, output[0]}); });
+      cipher = std::make_unique<TappedCore>(std::move(cipher),
+                                            [this](const auto& input, const auto& output) {
+                                              calls.push_back({input, output[0], supply.size()});
+                                            });
     }
   }
 };

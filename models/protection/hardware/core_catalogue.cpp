@@ -181,8 +181,11 @@ std::vector<std::string> core_choices() {
 
 const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine) {
   const MaskingDescription& masking = describe(engine.masking);
-  if (const std::string choice = engine.resolved_core();
-      std::ranges::count(masking.architectures, choice) != 0) {
+  const bool is_aes =
+      kind == CoreKind::aes_encrypt || kind == CoreKind::aes_decrypt || kind == CoreKind::aes4;
+  const auto& architectures = (is_aes ? masking : describe(CoreMasking::none)).architectures;
+  if (const std::string choice = engine.resolved_core(is_aes);
+      std::ranges::count(architectures, choice) != 0) {
     return own_core(kind, choice, engine);
   }
   const auto user = std::ranges::find(user_cores(), engine.core, &UserCore::name);
@@ -191,7 +194,7 @@ const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine) {
                      fmt::join(core_choices(), ", "));
   }
   if (std::ranges::count(user->kinds, kind) == 0) {
-    return own_core(kind, masking.architectures.front(), engine);
+    return own_core(kind, architectures.front(), engine);
   }
   const CoreDefinition& core = measured(*user, kind);
   if (is_maskable(kind) && core.shares < masking.shares) {
