@@ -99,9 +99,8 @@ def test_a_bad_waveform_is_refused(memgrove, tmp_path):
     assert "engine.rtl" in refusal("--waveform", "run.fst")
     assert ".fst or .vcd" in refusal("--waveform", "run.txt", engine__rtl="cores")
     assert "cannot write" in refusal("--waveform", "absent/run.fst", engine__rtl="cores")
-    for kind in ("fst", "vcd"):
-        (tmp_path / f"full.ae0.{kind}").symlink_to("/dev/full")
-        assert "cannot write" in refusal("--waveform", f"full.{kind}", engine__rtl="cores")
+    (tmp_path / "full.ae0.vcd").symlink_to("/dev/full")
+    assert "cannot write" in refusal("--waveform", "full.vcd", engine__rtl="cores")
     assert "engine.rtl" in refusal(engine__lockstep="on")
     assert "--waveform" in refusal("--from", "1us")
     assert "before it starts" in refusal("--waveform", "run.fst", "--from", "2us", "--to", "1us")

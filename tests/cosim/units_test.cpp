@@ -128,7 +128,7 @@ TEST_CASE("A unit survives back-pressure on every port, and a reset in mid-job")
       UnitParts parts(design);
       parts.clock = [&domain](Time now, Time period) { domain.clock(now, period); };
       auto sequencer = std::make_unique<rtl::RtlSequencer>(model, *mode, *transactor);
-      sequencer->stalls = [&random, round] { return random.below(8) < 2U * (round % 4); };
+      sequencer->stalls = [&random, round] { return random.below(8) < 2UL * (round % 4); };
       parts.sequencer = std::move(sequencer);
       for (std::size_t role = 0; role < roles; ++role) {
         if (design.cores[role] != nullptr && round % 3 > 0) {

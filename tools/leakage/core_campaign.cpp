@@ -157,9 +157,9 @@ boost::json::object assess_core(const CoreDefinition& core, const LeakSettings& 
                                 std::uint64_t seed, const Supervision& supervision) {
   const auto random = [seed](std::uint64_t index) { return Random(seed, Stream::leakage, ~index); };
   ProbedCore open(core, open_copy_settings, random(0));
-  std::vector<Traces> open_copy;
+  std::vector<Traces> open_copy(open_copy_keys);
   for (std::uint64_t key = 0; key < open_copy_keys; ++key) {
-    open_copy.push_back(open.capture(fixed_input(core, random(3 + key)), 500));
+    open_copy[key] = open.capture(fixed_input(core, random(3 + key)), 500);
   }
 
   const CoreInput fixed = fixed_input(core, random(1));

@@ -78,10 +78,10 @@ LastRound aes(bool decrypts) {
 }
 
 LastRound qarma() {
-  const CellBytes& sbox =
+  static constexpr CellBytes sbox =
       kernels::qarma::sboxes[static_cast<std::size_t>(crypto::Meas::qarma_variant.sbox)];
   LastRound round = in_parts(
-      8, 8, [&sbox](unsigned /*part*/, std::uint64_t value) { return substituted(value, sbox); },
+      8, 8, [](unsigned /*part*/, std::uint64_t value) { return substituted(value, sbox); },
       small_cipher_key);
   round.keyed = [](Wide output, std::uint64_t tweak) { return split(output ^ tweak, 8); };
   return round;

@@ -1,6 +1,6 @@
 #include "leakage/leak_model.hpp"
 
-#include <numeric>
+#include <tuple>
 
 #include "leakage/t_test.hpp"
 
@@ -91,7 +91,9 @@ LeakModel profile(const LastRound& round, const std::vector<Traces>& groups) {
       }
     }
   }
-  std::ranges::stable_sort(candidates, std::greater(), &Target::correlation);
+  std::ranges::sort(candidates, std::greater(), [](const Target& target) {
+    return std::tuple(target.correlation, target.part, target.kind, target.other);
+  });
 
   const double chance = threshold_for(candidates.size() * groups.front().length) /
                         std::sqrt(double(profiler.traces()));

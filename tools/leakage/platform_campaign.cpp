@@ -23,7 +23,7 @@ using Buffer = std::vector<std::uint8_t>;
 // in the cycles up to that block's leaving the core, as if the observer had a perfect trigger.
 class ObservedPlatform : public sc_core::sc_module {
  public:
-  ObservedPlatform(const sc_core::sc_module_name& name, platforms::PlatformSettings settings,
+  ObservedPlatform(const sc_core::sc_module_name& name, const platforms::PlatformSettings& settings,
                    const CoreDefinition& core)
       : sc_module(name),
         settings_(settings.leak),
