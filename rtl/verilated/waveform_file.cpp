@@ -30,6 +30,7 @@ bool convert_to_vcd(const std::filesystem::path& fst, const std::filesystem::pat
     // Writing the header has deselected every signal.
     fstReaderSetFacProcessMaskAll(reader);
     converted = converted && fstReaderIterBlocks(reader, nullptr, nullptr, output) != 0;
+    converted = converted && std::ferror(output) == 0;
     converted = std::fclose(output) == 0 && converted;
   }
   fstReaderClose(reader);
