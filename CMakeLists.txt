@@ -28,6 +28,7 @@ add_subdirectory(platforms)
 add_subdirectory(tools/baseline)
 add_subdirectory(tools/leakage)
 add_subdirectory(tools/cli)
+add_subdirectory(tools/sweep)
 
 if(MEMGROVE_TESTS)
   add_subdirectory(tests)

@@ -31,7 +31,7 @@ target_include_directories(memgrove_platforms PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(memgrove_platforms PRIVATE MEMGROVE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  devices/*.toml presets/*.toml)
+  devices/*.toml presets/*.toml studies/*.toml)
 foreach(file IN LISTS data_files)
   configure_file(${file} ${MEMGROVE_DATA_DIR}/${file} COPYONLY)
 endforeach()

@@ -41,15 +41,8 @@ void apply_layer(const Assignments& layer, const Parameters& parameters,
 
 Configuration Configuration::read(const std::string& platform,
                                   const std::vector<std::string>& changes) {
-  // A bare word is a preset if there is one, so that a stray file cannot change its meaning.
-  const std::vector<DataFile> built_in = presets();
-  const bool is_file =
-      std::ranges::count(built_in, platform, &DataFile::name) == 0 &&
-      (platform.find_first_of("./") != std::string::npos || std::filesystem::exists(platform));
   Configuration configuration{
-      read_platform_file(is_file ? std::filesystem::path(platform)
-                                 : path_of(built_in, platform, "file or preset")),
-      {}};
+      read_platform_file(file_or_built_in(presets(), platform, "file or preset")), {}};
   for (const std::string& change : changes) {
     const std::size_t equals = change.find('=');
     if (equals == std::string::npos) {

@@ -13,10 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path data_folder(std::string_view name) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/memgrove" / name;
-}
-
 std::vector<DataFile> described_files(std::string_view folder) {
   std::vector<DataFile> files;
   for (const fs::path& path : fs::directory_iterator(data_folder(folder))) {
@@ -31,12 +27,20 @@ std::vector<DataFile> described_files(std::string_view folder) {
 
 }  // namespace
 
+fs::path data_folder(std::string_view name) {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/memgrove" / name;
+}
+
 std::vector<DataFile> presets() {
   return described_files("presets");
 }
 
 std::vector<DataFile> devices() {
   return described_files("devices");
+}
+
+std::vector<DataFile> studies() {
+  return described_files("studies");
 }
 
 std::vector<DataFile> workloads() {
@@ -63,6 +67,13 @@ fs::path path_of(const std::vector<DataFile>& files, const std::string& name,
                      fmt::join(names_of(files), ", "));
   }
   return found->path;
+}
+
+fs::path file_or_built_in(const std::vector<DataFile>& files, const std::string& name,
+                          std::string_view what) {
+  const bool is_file = std::ranges::count(files, name, &DataFile::name) == 0 &&
+                       (name.find_first_of("./") != std::string::npos || fs::exists(name));
+  return is_file ? fs::path(name) : path_of(files, name, what);
 }
 
 }  // namespace memgrove::platforms

@@ -13,12 +13,11 @@ namespace {
 namespace json = boost::json;
 
 json::object source_result(const Source& source) {
-  constexpr std::array kinds{"workload", "program", "traffic", "trace"};
   json::array directories;
   for (const std::filesystem::path& directory : source.directories) {
     directories.emplace_back(directory.string());
   }
-  return {{"kind", kinds.at(static_cast<std::size_t>(source.kind))},
+  return {{"kind", source_kind_names.at(static_cast<std::size_t>(source.kind))},
           {"name", source.name},
           {"arguments", json::value_from(source.arguments)},
           {"directories", directories}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -21,5 +22,7 @@ struct Source {
 
   bool is_program() const { return kind == Kind::workload || kind == Kind::program; }
 };
+
+inline constexpr std::array source_kind_names{"workload", "program", "traffic", "trace"};
 
 }  // namespace memgrove::platforms

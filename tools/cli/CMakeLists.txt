@@ -1,6 +1,9 @@
 memgrove_library(vectors SOURCES vector_job.cpp vectors.cpp USES memgrove::protection Boost::json)
 target_include_directories(memgrove_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
+memgrove_library(terminal SOURCES fields.cpp progress.cpp table.cpp USES memgrove::base Boost::json)
+target_include_directories(memgrove_terminal PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+
 add_executable(memgrove
   attack_command.cpp
   compare_command.cpp
@@ -8,7 +11,6 @@ add_executable(memgrove
   conform_command.cpp
   cost_command.cpp
   crash_command.cpp
-  fields.cpp
   hardware_table.cpp
   invocation.cpp
   leak_command.cpp
@@ -16,13 +18,13 @@ add_executable(memgrove
   list_command.cpp
   main.cpp
   matrix.cpp
-  progress.cpp
   run_command.cpp
-  table.cpp
+  sweep_command.cpp
   vectors_command.cpp
   workers.cpp)
 target_link_libraries(memgrove PRIVATE
-  memgrove::leakage memgrove::platforms memgrove::vectors Boost::program_options)
+  memgrove::leakage memgrove::platforms memgrove::sweep memgrove::terminal memgrove::vectors
+  Boost::program_options)
 target_compile_options(memgrove PRIVATE ${MEMGROVE_WARNINGS})
 set_target_properties(memgrove PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MEMGROVE_BIN_DIR})
 add_dependencies(memgrove workloads)

@@ -11,6 +11,7 @@ int cost_command(const Invocation& invocation);
 int attack_command(const Invocation& invocation);
 int crash_command(const Invocation& invocation);
 int leak_command(const Invocation& invocation);
+int sweep_command(const Invocation& invocation);
 int vectors_command(const Invocation& invocation);
 int conform_command(const Invocation& invocation);
 int list_command(const Invocation& invocation);

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -103,7 +102,6 @@ void run_others(Workers& workers, const std::vector<Contender>& all, const Sourc
   }
 }
 
-// A run that ended otherwise than the baseline did other work, so it gets no ratios.
 json::object design_result(const Contender& contender, const json::value& run,
                            const json::value& baseline) {
   json::object design{{"name", contender.name}};
@@ -115,31 +113,12 @@ json::object design_result(const Contender& contender, const json::value& run,
   }
   design["run"] = run;
   design["cost"] = platforms::cost_result(*contender.settings);
-  if (run.at("exit_code") != baseline.at("exit_code") ||
-      run.at_pointer("/ending/reason") != baseline.at_pointer("/ending/reason")) {
-    design["error"] = ending_of(run);
-    return design;
+  const json::object ratios = ratios_of(run, baseline);
+  design.insert(ratios.begin(), ratios.end());
+  if (!ratios.contains("error")) {
+    design["storage_overhead"] =
+        number(design["cost"], "/metadata_bytes") / number(design["cost"], "/covered_bytes");
   }
-  // A program that prints the time varies by a few instructions; one that works to the clock, by
-  // many.
-  const double expected = number(baseline, "/instructions");
-  if (std::abs(number(run, "/instructions") - expected) > std::max(expected / 100, 2000.0)) {
-    design["error"] = fmt::format("ran {} instructions, not {}: its work depends on the time",
-                                  text(run, "/instructions"), text(baseline, "/instructions"));
-    return design;
-  }
-  const auto ratio = [](double own, double base) {
-    return base > 0 ? json::value(own / base) : json::value();
-  };
-  design["slowdown"] = is_paced(run)
-                           ? json::value()
-                           : ratio(number(run, "/sim_time_ns"), number(baseline, "/sim_time_ns"));
-  design["traffic_ratio"] = ratio(bytes_moved(run), bytes_moved(baseline));
-  design["device_traffic_ratio"] = ratio(device_accesses(run), device_accesses(baseline));
-  design["storage_overhead"] =
-      ratio(number(design["cost"], "/metadata_bytes"), number(design["cost"], "/covered_bytes"));
-  design["same_output"] =
-      !has(run, "output_digest") || run.at("output_digest") == baseline.at("output_digest");
   return design;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/json.hpp>
+#include <cmath>
 
 #include "base/quantity.hpp"
 #include "cli/table.hpp"
@@ -70,6 +71,29 @@ std::string ending_of(const json::value& run) {
     return succeeded(run) ? reason : "the program exited with status " + text(run, "/exit_code");
   }
   return message.empty() ? reason : message;
+}
+
+json::object ratios_of(const json::value& run, const json::value& baseline) {
+  if (run.at("exit_code") != baseline.at("exit_code") ||
+      run.at_pointer("/ending/reason") != baseline.at_pointer("/ending/reason")) {
+    return {{"error", ending_of(run)}};
+  }
+  // A program that prints the time varies by a few instructions; one that works to the clock, by
+  // many.
+  const double expected = number(baseline, "/instructions");
+  if (std::abs(number(run, "/instructions") - expected) > std::max(expected / 100, 2000.0)) {
+    return {{"error", fmt::format("ran {} instructions, not {}: its work depends on the time",
+                                  text(run, "/instructions"), text(baseline, "/instructions"))}};
+  }
+  const auto ratio = [](double own, double base) {
+    return base > 0 ? json::value(own / base) : json::value();
+  };
+  const json::value slowdown = ratio(number(run, "/sim_time_ns"), number(baseline, "/sim_time_ns"));
+  return {{"slowdown", is_paced(run) ? json::value() : slowdown},
+          {"traffic_ratio", ratio(bytes_moved(run), bytes_moved(baseline))},
+          {"device_traffic_ratio", ratio(device_accesses(run), device_accesses(baseline))},
+          {"same_output",
+           !has(run, "output_digest") || run.at("output_digest") == baseline.at("output_digest")}};
 }
 
 std::string caveats_of(const json::value& run) {

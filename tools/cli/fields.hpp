@@ -21,6 +21,9 @@ double device_accesses(const boost::json::value& run);
 bool succeeded(const boost::json::value& run);
 bool is_paced(const boost::json::value& run);
 std::string ending_of(const boost::json::value& run);
+// `slowdown`, `traffic_ratio`, `device_traffic_ratio` and `same_output`, or an `error` if the two
+// did not do the same work.
+boost::json::object ratios_of(const boost::json::value& run, const boost::json::value& baseline);
 // Lines that a reader needs so as not to mistake its figures.
 std::string caveats_of(const boost::json::value& run);
 

@@ -50,7 +50,25 @@ options::options_description options_of(const Command& command, Invocation& invo
     add("export", options::value(&invocation.export_path)->value_name("DIR"),
         "write the traces and their metadata as .npy files");
   }
-  if (command.takes == Takes::source_and_jobs || command.takes == Takes::core) {
+  if (command.takes == Takes::study) {
+    add("output,o", options::value(&invocation.output)->value_name("DIR"),
+        "keep the results here: a new folder, or that of an earlier sweep of this study");
+    add("dry-run", options::bool_switch(&invocation.dry_run), "only count the points");
+    add("time-limit", options::value(&invocation.time_limit)->value_name("TIME"),
+        "end a job that runs longer, such as 600s");
+    add("shard", options::value(&invocation.shard)->value_name("I/N"),
+        "do only the Ith of N shares, from 1");
+    add("slurm", options::bool_switch(&invocation.slurm),
+        "submit it as job arrays, with --jobs tasks at once (default: 100)");
+  }
+  if (command.takes == Takes::results) {
+    add("output,o", options::value(&invocation.output)->value_name("DIR"),
+        "write the report here (default: with the results)");
+    add("require", options::value(&invocation.requirements)->value_name("KEY=VALUE"),
+        "constrain the answer (repeatable): protection, dpa_order, area, storage or recovery");
+  }
+  if (command.takes == Takes::source_and_jobs || command.takes == Takes::core ||
+      command.takes == Takes::study) {
     add("jobs,j", options::value<std::string>()->value_name("N"),
         "simulations at once (default: one per core)");
   }
@@ -137,11 +155,11 @@ std::optional<Invocation> parse_invocation(const Command& command, std::span<cha
     return std::nullopt;
   }
 
-  if (bare.size() > 1 || (bare.empty() && command.takes == Takes::file)) {
+  if (bare.size() > 1 || (bare.empty() && command.takes_file())) {
     throw InputError("usage: memgrove {} {}", command.name, command.arguments);
   }
   if (!bare.empty()) {
-    (command.takes == Takes::file ? invocation.file : invocation.platform) = bare.front();
+    (command.takes_file() ? invocation.file : invocation.platform) = bare.front();
   }
   invocation.source =
       source_of(given, Strings(divider + (divider != words.end() ? 1 : 0), words.end()));

@@ -30,6 +30,12 @@ struct Invocation {
   std::string export_path;
   std::optional<rtl::Waveform> waveform;
   unsigned jobs = 0;
+  std::string output;
+  std::string shard;
+  std::string time_limit;
+  bool dry_run = false;
+  bool slurm = false;
+  std::vector<std::string> requirements;
 
   platforms::Configuration configuration() const {
     return platforms::Configuration::read(platform, changes);
@@ -44,7 +50,7 @@ struct Invocation {
 };
 
 struct Command {
-  enum class Takes { platform, source, source_and_jobs, core, file };
+  enum class Takes { platform, source, source_and_jobs, core, file, study, results };
 
   std::string_view name;
   std::string_view arguments;
@@ -52,6 +58,9 @@ struct Command {
   std::string_view example;
   Takes takes;
   int (*run)(const Invocation&);
+
+  // In place of a platform.
+  bool takes_file() const { return takes >= Takes::file; }
 };
 
 // Prints the command's help and returns nothing if that was asked for. Throws InputError.

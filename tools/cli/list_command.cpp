@@ -56,6 +56,7 @@ int list_command(const Invocation& invocation) {
   section("cores", cores);
   section("presets", rows_of(platforms::presets(), &DataFile::description));
   section("devices", rows_of(platforms::devices(), &DataFile::description));
+  section("studies", rows_of(platforms::studies(), &DataFile::description));
   section("workloads", rows_of(platforms::workloads(), &DataFile::description));
   section("traffic", rows_of(traffic::patterns, &traffic::Pattern::summary));
 

@@ -31,6 +31,8 @@ constexpr std::array commands{
     Command{"leak", "[PLATFORM]", "Assess what the simulated power of the RTL gives away.",
             "memgrove leak --core aes-encrypt-serial --set leak.traces=100000", Takes::core,
             leak_command},
+    Command{"sweep", "STUDY -o DIR", "Run a design space, and carry on where it stopped.",
+            "memgrove sweep families -o families", Takes::study, sweep_command},
     Command{"vectors", "FILE", "Compute the output and tag of each test vector in JSON Lines.",
             "memgrove vectors inputs.jsonl > golden.jsonl", Takes::file, vectors_command},
     Command{"conform", "CORE", "Test an RTL core against the contract, and measure its timing.",

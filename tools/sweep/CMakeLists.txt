@@ -1,0 +1,14 @@
+memgrove_library(sweep
+  SOURCES
+    command_line.cpp
+    files.cpp
+    folder.cpp
+    measures.cpp
+    plan.cpp
+    points.cpp
+    process.cpp
+    runner.cpp
+    slurm.cpp
+    study.cpp
+  USES memgrove::platforms memgrove::terminal)
+target_link_libraries(memgrove_sweep PRIVATE PkgConfig::Compression tomlplusplus::tomlplusplus)
