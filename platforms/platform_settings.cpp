@@ -50,6 +50,9 @@ void PlatformSettings::resolve() {
   l2.check("l2");
   memory.check();
   crash.resolve();
+  if (tamper.is_set()) {
+    require_real_engine();
+  }
   traffic.resolve(memory.clock);
   engine.log_line_time = engine.log_line_time.value_or(memory.line_time());
   if (engine.lockstep == protection::Lockstep::on &&
@@ -60,6 +63,12 @@ void PlatformSettings::resolve() {
   const protection::Design resolved = design();
   protection = resolved.settings;
   engine = resolved.engine;
+}
+
+void PlatformSettings::require_real_engine() const {
+  if (engine.method != protection::Method::real) {
+    throw InputError("engine.method: a fixed latency protects nothing, so there is nothing to try");
+  }
 }
 
 }  // namespace memgrove::platforms

@@ -45,6 +45,9 @@ struct PlatformSettings {
   // Fills in what is automatic. Throws InputError for settings that do not go together.
   void resolve();
 
+  // For what attacks the engine. Throws InputError if a fixed latency stands in for it.
+  void require_real_engine() const;
+
   protection::Design design() const { return {protection, engine, seed}; }
 };
 

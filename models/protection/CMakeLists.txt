@@ -4,6 +4,7 @@ memgrove_library(protection
     cipher_units.cpp
     ciphers.cpp
     cost.cpp
+    fixed_latency.cpp
     design.cpp
     hardware/core_catalogue.cpp
     hardware/core_masking.cpp

@@ -38,6 +38,7 @@ Cost cost_of(const Design& design) {
   settings.update = Update::eager;
   settings.initial = Initial::fresh;
   EngineSettings engine = design.engine;
+  engine.method = Method::real;
   engine.metadata_cache = 0;
   engine.log_line_time = 0;
   const Design cold(settings, engine, design.seed);

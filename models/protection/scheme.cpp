@@ -1,5 +1,6 @@
 #include "protection/scheme.hpp"
 
+#include "protection/fixed_latency.hpp"
 #include "protection/key_tree/key_tree.hpp"
 #include "protection/nonce_tree/nonce_tree.hpp"
 #include "protection/treeless.hpp"
@@ -8,6 +9,9 @@
 namespace memgrove::protection {
 
 std::unique_ptr<Scheme> make_scheme(const Design& design, const Ciphers& ciphers, Port& port) {
+  if (design.engine.method == Method::fixed_latency) {
+    return std::make_unique<FixedLatency>(design, port);
+  }
   switch (design.definition.tree) {
     case Tree::nonce:
       return std::make_unique<NonceTree>(design, ciphers, port);

@@ -98,6 +98,9 @@ void EngineSettings::declare(Parameters& parameters) {
   parameters.declare("engine.release", release, {"verified", "early"},
                      "When read data leaves the engine. Early is as soon as it is decrypted, so a "
                      "program may act on forged data before the alarm.");
+  parameters.declare("engine.method", method, {"real", "fixed-latency"},
+                     "Fixed-latency is the Crystalor paper's method, for comparison: it protects "
+                     "nothing, moves no metadata, and adds the time to verify or update a path.");
 }
 
 std::string EngineSettings::resolved_core(bool for_aes) const {

@@ -19,6 +19,7 @@ enum class LeafCheck { automatic, use, recovery };
 enum class Initial { automatic, fresh, aged };
 enum class Update { lazy, eager };
 enum class Release { verified, early };
+enum class Method { real, fixed_latency };
 enum class Clocks { scaled, one };
 enum class Lockstep { off, on };
 
@@ -66,6 +67,7 @@ struct EngineSettings {
   std::uint64_t ascon_rounds = 3;
   std::optional<Time> log_line_time{};
   Release release = Release::verified;
+  Method method = Method::real;
   std::vector<std::string> rtl{"none"};
   Lockstep lockstep = Lockstep::off;
   // Builds what `rtl` names.

@@ -26,6 +26,7 @@ std::string name_of(const protection::ProtectionSettings& settings) {
 
 LineUp line_up(const Configuration& configuration, Recoveries recoveries) {
   const PlatformSettings platform = configuration.resolved();
+  platform.require_real_engine();
   if (names_design(configuration.platform) || names_design(configuration.changes) ||
       platform.tamper.is_set()) {
     return {{{name_of(platform.protection), platform}}};

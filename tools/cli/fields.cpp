@@ -131,6 +131,10 @@ std::string caveats_of(const json::value& run) {
   if (is_paced(run)) {
     lines += "Its timestamps set the pace, so the time is no measure of a program's slowdown.\n";
   }
+  if (text(run, "/config/engine/method") == "fixed-latency") {
+    lines +=
+        "A fixed latency stood in for the engine: NOTHING was protected, and no metadata moved.\n";
+  }
   if (run.at("unverified_data_released") == true) {
     lines += "Data was released BEFORE it had verified (engine.release = early).\n";
   }

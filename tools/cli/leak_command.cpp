@@ -11,6 +11,7 @@ namespace memgrove::cli {
 
 int leak_command(const Invocation& invocation) {
   const platforms::PlatformSettings settings = invocation.configuration().resolved();
+  settings.require_real_engine();
   catch_interrupts();
   StatusLine status;
   const auto progress = [&status](std::uint64_t traces) {
