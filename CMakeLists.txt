@@ -29,6 +29,7 @@ add_subdirectory(tools/baseline)
 add_subdirectory(tools/leakage)
 add_subdirectory(tools/cli)
 add_subdirectory(tools/sweep)
+add_subdirectory(tools/report)
 
 if(MEMGROVE_TESTS)
   add_subdirectory(tests)

@@ -165,7 +165,8 @@ Assignments read_platform_file(const std::filesystem::path& path) {
   Assignments assignments = boost::iequals(path.extension().string(), ".json")
                                 ? read_result(text, path.string())
                                 : read_toml(text, path.string());
-  std::ranges::stable_sort(assignments, {}, &Assignment::key);
+  std::ranges::sort(assignments, {},
+                    [](const Assignment& each) { return std::tie(each.key, each.origin); });
   if (const auto twice = std::ranges::adjacent_find(assignments, {}, &Assignment::key);
       twice != assignments.end()) {
     throw InputError("{}: {} is also set at {}", twice[1].origin, twice->key, twice->origin);

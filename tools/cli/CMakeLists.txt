@@ -18,6 +18,7 @@ add_executable(memgrove
   list_command.cpp
   main.cpp
   matrix.cpp
+  report_command.cpp
   run_command.cpp
   sweep_command.cpp
   vectors_command.cpp

@@ -12,6 +12,7 @@ int attack_command(const Invocation& invocation);
 int crash_command(const Invocation& invocation);
 int leak_command(const Invocation& invocation);
 int sweep_command(const Invocation& invocation);
+int report_command(const Invocation& invocation);
 int vectors_command(const Invocation& invocation);
 int conform_command(const Invocation& invocation);
 int list_command(const Invocation& invocation);

@@ -33,6 +33,8 @@ constexpr std::array commands{
             leak_command},
     Command{"sweep", "STUDY -o DIR", "Run a design space, and carry on where it stopped.",
             "memgrove sweep families -o families", Takes::study, sweep_command},
+    Command{"report", "DIR", "Write a page, figures and tables from a sweep or a comparison.",
+            "memgrove report families --require storage=20", Takes::results, report_command},
     Command{"vectors", "FILE", "Compute the output and tag of each test vector in JSON Lines.",
             "memgrove vectors inputs.jsonl > golden.jsonl", Takes::file, vectors_command},
     Command{"conform", "CORE", "Test an RTL core against the contract, and measure its timing.",

@@ -84,7 +84,8 @@ int collect(const Folder& folder, const json::object& manifest) {
   }
   const auto pending = std::ranges::count(points, Point::Status::pending, &Point::status);
   fmt::print(stderr, "Wrote {}: {} ok, {} failed, {} pending\n", folder.table_path().string(),
-             std::ranges::count(points, Point::Status::ok, &Point::status), failed.count(), pending);
+             std::ranges::count(points, Point::Status::ok, &Point::status), failed.count(),
+             pending);
   failed.print(stderr, "failed");
   if (pending > 0) {
     fmt::print(stderr, "Run the same command again to do what is missing.\n");
@@ -101,7 +102,8 @@ int run_share(const Invocation& invocation, const Folder& folder, const json::ob
   const auto has_ended = [&](const std::string& job) {
     return exists(folder.job(job) / "result.json") || !folder.failure(job).empty();
   };
-  if (invocation.shard.empty() || std::ranges::all_of(sweep::Shard().jobs_of(manifest), has_ended)) {
+  if (invocation.shard.empty() ||
+      std::ranges::all_of(sweep::Shard().jobs_of(manifest), has_ended)) {
     return collect(folder, manifest);
   }
   const std::size_t left = folder.missing(jobs).size();
@@ -134,7 +136,8 @@ int sweep_command(const Invocation& invocation) {
   if (invocation.slurm && !invocation.shard.empty()) {
     throw InputError("give only one of --slurm and --shard");
   }
-  const auto shard = invocation.shard.empty() ? sweep::Shard() : sweep::Shard::parse(invocation.shard);
+  const auto shard =
+      invocation.shard.empty() ? sweep::Shard() : sweep::Shard::parse(invocation.shard);
   if (invocation.file.ends_with(".json")) {
     return run_recorded(invocation, shard);
   }
@@ -148,8 +151,8 @@ int sweep_command(const Invocation& invocation) {
     Folder(invocation.output).check_free_for(study.name);
   }
   const Strings jobs = invocation.output.empty() ? own : Folder(invocation.output).missing(own);
-  const bool is_valid = print_plan(invocation.dry_run ? invocation.listing() : stderr, plan.manifest,
-                                   own.size(), jobs.size());
+  const bool is_valid = print_plan(invocation.dry_run ? invocation.listing() : stderr,
+                                   plan.manifest, own.size(), jobs.size());
   invocation.save(plan.manifest);
   if (invocation.dry_run) {
     return is_valid ? exit_success : exit_failure;

@@ -1,6 +1,7 @@
 memgrove_library(sweep
   SOURCES
     command_line.cpp
+    designs.cpp
     files.cpp
     folder.cpp
     measures.cpp
@@ -10,5 +11,6 @@ memgrove_library(sweep
     runner.cpp
     slurm.cpp
     study.cpp
+    summary.cpp
   USES memgrove::platforms memgrove::terminal)
 target_link_libraries(memgrove_sweep PRIVATE PkgConfig::Compression tomlplusplus::tomlplusplus)

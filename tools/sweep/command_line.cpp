@@ -72,7 +72,8 @@ std::string command_line_of(const json::value& result) {
               words);
   add_source(result, words);
   const std::filesystem::path directory = working_directory(result);
-  return (directory.is_absolute() ? shell_line({"cd", directory}) + " && " : "") + shell_line(words);
+  return (directory.is_absolute() ? shell_line({"cd", directory}) + " && " : "") +
+         shell_line(words);
 }
 
 }  // namespace memgrove::sweep

@@ -56,6 +56,12 @@ Value hit_rate(const json::value& run, std::string_view cache) {
   return ratio(100 * number(last, "/hits"), number(last, "/hits") + number(last, "/misses"));
 }
 
+Value upper_hit_rate(const json::value& run, std::string_view field) {
+  json::array levels = run.at_pointer(field).as_array();
+  levels.resize(std::max<std::size_t>(levels.size(), 1) - 1);
+  return ratio(100 * total(levels, "/hits"), total(levels, "/hits") + total(levels, "/misses"));
+}
+
 Value overflow_rate(const json::value& run, std::string_view levels) {
   return ratio(1000 * total(run.at_pointer(levels), "/overflows"), number(run, "/requests/writes"));
 }
@@ -67,6 +73,11 @@ Value percent_of_data(const json::value& cost, std::string_view bytes) {
 Value if_recovering(const json::value& result, std::string_view field) {
   return cli::text(result, "/config/protection/recovery") == "none" ? Value()
                                                                     : field_of(result, field);
+}
+
+Value recovery_time(const json::value& cost, std::string_view field) {
+  const Value nanoseconds = if_recovering(cost, field);
+  return nanoseconds ? Value(*nanoseconds / 1e6) : Value();
 }
 
 Value all_attacks(const json::value& result, std::string_view field) {
@@ -96,6 +107,7 @@ constexpr auto table = std::to_array<Measure>({
      bytes_per_request},
     {"shadow_traffic", "Traffic: shadow table", "B/request", "run", "shadow", bytes_per_request},
     {"node_hit_percent", "Hits: lowest level", "%", "run", "/engine/levels", hit_rate},
+    {"upper_hit_percent", "Hits: upper levels", "%", "run", "/engine/levels", upper_hit_rate},
     {"tag_hit_percent", "Hits: leaf tags", "%", "run", "/engine/tag_cache", hit_rate},
     {"overflows_per_1000", "Overflows", "per 1,000 writes", "run", "/engine/levels", overflow_rate},
     {"area_ge", "Area", "GE", "cost", "/hardware/gate_equivalents"},
@@ -111,7 +123,7 @@ constexpr auto table = std::to_array<Measure>({
     {"verify_cycles", "Verify", "cycles", "cost", "/verify_cycles"},
     {"update_cycles", "Update", "cycles", "cost", "/update_cycles"},
     {"verify_ns", "Verify time", "ns", "cost", "/verify_ns"},
-    {"recovery_ns", "Recovery time", "ns", "cost", "/recovery_ns", if_recovering},
+    {"recovery_ms", "Recovery time", "ms", "cost", "/recovery_ns", recovery_time},
     {"recovery_cipher_blocks", "Recovery: cipher", "blocks", "cost", "/recovery/cipher_blocks",
      if_recovering},
     {"recovery_read_bytes", "Recovery: read", "B", "cost", "/recovery/read_bytes", if_recovering},

@@ -48,6 +48,9 @@ std::string phrase_of(const Axis& axis, const Choice& choice) {
   if (!axis.is_parameter || axis.name == "protection.scheme") {
     return choice.label;
   }
+  if (axis.name == "engine.metadata_cache") {
+    return choice.label + " cache";
+  }
   const std::size_t start = is_of_the_engine(choice.settings.front()) ? axis.name.find('.') + 1 : 0;
   return axis.name.substr(start) + ' ' + choice.label;
 }
@@ -196,7 +199,8 @@ class Planner {
     jobs["baseline"] = baseline;
     if (baselines_added_.insert(baseline).second) {
       json::object point = describe(part, combination, true);
-      point["jobs"] = {{"run", baseline}, {"baseline", baseline}, {"cost", job("cost", bare, source)}};
+      point["jobs"] = {
+          {"run", baseline}, {"baseline", baseline}, {"cost", job("cost", bare, source)}};
       baselines_.emplace_back(std::move(point));
     }
     return jobs;
@@ -262,7 +266,7 @@ class Planner {
     const bool is_missing = !quote.words.at("missing").empty();
     const std::size_t count = members.points.size();
     const std::size_t expected = quote.words.at("take").empty() ? count : 1;
-    if (!is_missing && (count == 0 || quote.values.size() != expected ||
+    if (!is_missing && (count == 0 || (!quote.values.empty() && quote.values.size() != expected) ||
                         (quote.over && members.over.size() != count))) {
       throw InputError("{}: there are {} values for {} points{}", quote.origin, quote.values.size(),
                        count, quote.over ? fmt::format(" over {}", members.over.size()) : "");
@@ -271,6 +275,7 @@ class Planner {
     for (const double value : quote.values) {
       values.push_back(std::isfinite(value) ? json::value(value) : json::value());
     }
+    values.resize(expected);
     json::object entry{{"scale", quote.scale},
                        {"values", values},
                        {"points", is_missing ? json::array() : members.points},

@@ -141,13 +141,14 @@ std::vector<Point> points_of_comparison(const json::value& result) {
   const json::array& designs = result.at("designs").as_array();
   std::vector<Point> points;
   for (const json::value& design : designs) {
-    Point& point = points.emplace_back(Point{.design = text(design, "/name"),
-                                             .axes = {{"design", design.at("name")},
-                                                      {"input", text(result, "/config/source/name")}},
-                                             .is_baseline = &design == designs.begin()});
+    Point& point = points.emplace_back(Point{
+        .design = text(design, "/name"),
+        .axes = {{"design", design.at("name")}, {"input", text(result, "/config/source/name")}},
+        .is_baseline = &design == designs.begin()});
     if (has(design, "run")) {
       point.command = command_line_of(design.at("run"));
-      take(point, "cost", *(point.results["cost"] = std::make_shared<json::value>(design.at("cost"))));
+      take(point, "cost",
+           *(point.results["cost"] = std::make_shared<json::value>(design.at("cost"))));
     }
     if (has(design, "error")) {
       fail(point, text(design, "/error"));
@@ -177,7 +178,8 @@ std::string table_of(const std::vector<Point>& points) {
   row.insert(row.end(), {"job", "command"});
   constexpr std::ptrdiff_t first_axis = 3;
   for (const std::string& axis : axes | std::views::reverse) {
-    row.insert(row.begin() + first_axis, cell(std::ranges::count(row, axis) > 0 ? "axis." + axis : axis));
+    row.insert(row.begin() + first_axis,
+               cell(std::ranges::count(row, axis) > 0 ? "axis." + axis : axis));
   }
   std::string table = fmt::format("{}\n", fmt::join(row, ","));
   for (const Point& point : points) {
@@ -185,8 +187,8 @@ std::string table_of(const std::vector<Point>& points) {
     for (const std::string& axis : axes) {
       row.push_back(cell(point.label(axis)));
     }
-    row.insert(row.end(),
-               {Point::status_names.at(static_cast<std::size_t>(point.status)), cell(point.reason)});
+    row.insert(row.end(), {Point::status_names.at(static_cast<std::size_t>(point.status)),
+                           cell(point.reason)});
     for (const Value& value : point.values) {
       row.push_back(value ? fmt::format("{:.15g}", *value) : "");
     }

@@ -23,7 +23,8 @@ std::optional<Source::Kind> source_kind(const std::string& key) {
   const auto* name = std::ranges::find(platforms::source_kind_names, key);
   return name == platforms::source_kind_names.end()
              ? std::nullopt
-             : std::optional(static_cast<Source::Kind>(name - platforms::source_kind_names.begin()));
+             : std::optional(
+                   static_cast<Source::Kind>(name - platforms::source_kind_names.begin()));
 }
 
 // The items of a list, or the one value that stands in its place.
@@ -61,6 +62,9 @@ class Reader {
   Study study() {
     Study study{.name = path_.stem(), .text = platforms::read_text_file(path_)};
     const toml::table top = platforms::parse_toml(study.text, path_.string());
+    if (top.empty()) {
+      throw InputError("{}: the study is empty", path_.string());
+    }
     if (const toml::node* format = top.get("format")) {
       platforms::check_format(text(*format), origin(*format));
     }
@@ -214,7 +218,8 @@ class Reader {
     blaming(origin(node), [&] { checked.set("seeds", text(node)); });
     Axis& axis = part.axes.emplace_back(Axis{"seed", {}, true});
     for (std::uint64_t seed = 1; seed <= count; ++seed) {
-      axis.choices.push_back({std::to_string(seed), {{"seed", std::to_string(seed), origin(node)}}});
+      axis.choices.push_back(
+          {std::to_string(seed), {{"seed", std::to_string(seed), origin(node)}}});
     }
   }
 
@@ -260,15 +265,16 @@ class Reader {
     if (!node.is_number()) {
       throw InputError("{}: expected a number", origin(node));
     }
-    return node.is_integer() ? static_cast<double>(**node.as_integer()) : **node.as_floating_point();
+    return node.is_integer() ? static_cast<double>(**node.as_integer())
+                             : **node.as_floating_point();
   }
 
   Quote quote(const Part& part, const toml::table& in) const {
     check_keys(in, {"title", "measure", "unit", "scale", "where", "over", "as", "take", "of",
-                    "values", "explanation", "missing"});
+                    "along", "values", "explanation", "missing"});
     Quote quote{origin(in)};
     for (const char* key :
-         {"title", "measure", "unit", "as", "take", "of", "explanation", "missing"}) {
+         {"title", "measure", "unit", "as", "take", "of", "along", "explanation", "missing"}) {
       quote.words[key] = text_or(in, key, "");
     }
     if (quote.words["missing"].empty()) {
@@ -278,6 +284,10 @@ class Reader {
     require_one_of(quote.words["take"], {"", "least", "most"}, quote.origin);
     if (!quote.words["of"].empty()) {
       require_one_of(quote.words["of"], measure_names(), quote.origin);
+    }
+    if (const std::string& along = quote.words["along"];
+        !along.empty() && std::ranges::count(part.axes, along, &Axis::name) == 0) {
+      throw InputError("{}: there is no axis \"{:.100}\"", quote.origin, along);
     }
     quote.scale = in.contains("scale") ? number(*in.get("scale")) : 1;
     quote.where = filter(part, in.get("where"));
@@ -295,7 +305,8 @@ class Reader {
     const bool is_file = name.find_first_of("./") != std::string::npos;
     platforms::Configuration configuration;
     blaming(node != nullptr ? origin(*node) : path_.string(), [&] {
-      configuration = platforms::Configuration::read(is_file ? beside(name).string() : name, changes_);
+      configuration =
+          platforms::Configuration::read(is_file ? beside(name).string() : name, changes_);
     });
     return configuration;
   }
@@ -328,8 +339,9 @@ class Reader {
                      results != nullptr ? origin(*results) : "");
     }
     if (has_input != (std::ranges::count(part.results, "run") > 0)) {
-      throw InputError("{}: \"run\" goes with a workload, program, trace or traffic, and they with it",
-                       origin(*results));
+      throw InputError(
+          "{}: \"run\" goes with a workload, program, trace or traffic, and they with it",
+          origin(*results));
     }
     part.results.emplace_back("cost");
     for (const toml::table* layer : layers) {

@@ -32,7 +32,7 @@ using Filter = std::map<std::string, std::vector<std::string>>;
 // Figures from a paper, and how ours are got.
 struct Quote {
   std::string origin;
-  // `title`, `measure`, `unit`, `as`, `take`, `of`, `explanation` and `missing`, if given.
+  // `title`, `measure`, `unit`, `as`, `take`, `of`, `along`, `explanation` and `missing`, or empty.
   std::map<std::string, std::string> words{};
   double scale = 1;
   Filter where{};

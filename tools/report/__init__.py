@@ -1,0 +1,1 @@
+"""Draws a report from the summary that `memgrove report` has computed."""
