@@ -11,7 +11,7 @@ BlockingServer::BlockingServer(protection::Design wanted, tlm::tlm_initiator_soc
 
 void BlockingServer::b_transport(bus::Payload& payload, sc_core::sc_time& delay) {
   const Time arrival = bus::instant_of(delay);
-  const std::lock_guard guard(in_use_);
+  const std::scoped_lock guard(in_use_);
   std::optional<RequestRecord> record = receive(payload, arrival);
   if (!record) {
     delay = bus::delay_until(arrival);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "base/errors.hpp"
 
@@ -50,7 +51,7 @@ void Scanner::leave_line() {
   while (!ends_line(*at_)) {
     ++at_;
   }
-  if (static_cast<std::size_t>(at_ - line_start_) > longest_line) {
+  if (std::cmp_greater(at_ - line_start_, longest_line)) {
     refuse_long_line();
   }
   const char ending = *at_++;

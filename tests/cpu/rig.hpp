@@ -45,7 +45,7 @@ inline std::string output_of_qemu(const os::Program& program, std::string_view o
   for (const std::string& argument : program.arguments) {
     command += " " + argument;
   }
-  std::FILE* pipe = popen(command.c_str(), "r");
+  std::FILE* pipe = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
   std::string output = pipe == nullptr ? "" : rest_of(pipe);
   if (pipe == nullptr || pclose(pipe) != 0) {
     throw std::runtime_error(command + " failed");

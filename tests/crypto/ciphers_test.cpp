@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/hex.hpp>
 #include <memory>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "crypto/aes.hpp"
@@ -51,7 +52,7 @@ Block openssl_aes(ConstBytes key, const Block& plain) {
   int written = 0;
   EVP_EncryptInit_ex(context.get(), EVP_aes_128_ecb(), nullptr, key.data(), nullptr);
   EVP_EncryptUpdate(context.get(), cipher.data(), &written, plain.data(), block_bytes);
-  REQUIRE(written == block_bytes);
+  REQUIRE(std::cmp_equal(written, block_bytes));
   return cipher;
 }
 

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <set>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/random.hpp"
@@ -242,7 +243,7 @@ class PageModel {
     } else if (to == from && pages_.upper_bound(from) != pages_.lower_bound(from + size)) {
       REQUIRE(result == -ENOMEM);
     } else {
-      REQUIRE(result == static_cast<std::int64_t>(to));
+      REQUIRE(std::cmp_equal(result, to));
       const Page moved = pages_.extract(from).mapped();
       for_pages(to, size, [&](Address page) { pages_[page] = {moved.rights, 0}; });
       pages_[to] = moved;

@@ -88,8 +88,8 @@ class FloatUnit {
   }
 
  private:
-  using Bits = typename Format::Bits;
-  using Host = typename Format::Host;
+  using Bits = Format::Bits;
+  using Host = Format::Host;
   using Soft = SoftFloat<Format>;
 
 #if FLT_EVAL_METHOD == 0 && !defined(__FAST_MATH__)

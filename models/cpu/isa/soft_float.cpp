@@ -25,7 +25,7 @@ int width_of(Wide value) {
 
 template <typename Word>
 Word shift_right_sticky(Word value, int distance) {
-  if (distance >= static_cast<int>(8 * sizeof(Word))) {
+  if (std::cmp_greater_equal(distance, 8 * sizeof(Word))) {
     return value != 0;
   }
   const Word kept = value >> distance;
@@ -63,7 +63,7 @@ Word round_off(Word magnitude, int extra, bool negative, Rounding rounding) {
 }
 
 template <typename Format>
-typename Format::Bits pack(const Number& exact, Rounding rounding, std::uint32_t& flags) {
+Format::Bits pack(const Number& exact, Rounding rounding, std::uint32_t& flags) {
   const typename Format::Bits sign = exact.negative ? Format::sign : 0;
   if (exact.significand == 0) {
     return sign;
@@ -233,7 +233,7 @@ auto SoftFloat<Format>::square_root(Bits a) const -> Bits {
 }
 
 template <typename Format>
-[[gnu::flatten]] auto SoftFloat<Format>::from_other_format(typename Other::Bits a) const -> Bits {
+[[gnu::flatten]] auto SoftFloat<Format>::from_other_format(Other::Bits a) const -> Bits {
   if (Other::is_nan(a)) {
     return Other::is_signalling(a) ? invalid() : Format::canonical_nan;
   }

@@ -11,7 +11,7 @@ namespace memgrove::isa {
 template <typename Format>
 class SoftFloat {
  public:
-  using Bits = typename Format::Bits;
+  using Bits = Format::Bits;
   using Other = std::conditional_t<std::is_same_v<Format, Single>, Double, Single>;
 
   // Exceptions accrue in `flags`.
@@ -23,7 +23,7 @@ class SoftFloat {
   Bits divide(Bits a, Bits b) const;
   Bits square_root(Bits a) const;
 
-  Bits from_other_format(typename Other::Bits a) const;
+  Bits from_other_format(Other::Bits a) const;
   Bits from_integer(__int128_t value) const;
   // The low 64 bits of the result, which lies in [least, most].
   std::uint64_t to_integer(Bits a, std::int64_t least, std::uint64_t most) const;
