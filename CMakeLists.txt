@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(memgrove VERSION 0.1.0 LANGUAGES CXX)
+project(memgrove VERSION 0.2.0 LANGUAGES CXX)
 
 option(MEMGROVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(MEMGROVE_CORES "" CACHE PATH "A folder whose CMakeLists.txt calls memgrove_core")

@@ -117,3 +117,7 @@ def test_a_run_that_measures_something_else_says_so(memgrove):
     assert (
         "not both" in memgrove("compare", status=2, protection__depth=9, protection__size=4096).err
     )
+
+
+def test_the_heading_says_how_the_counters_started(memgrove):
+    assert "and aged counters" in memgrove("compare", *TRAFFIC).err

@@ -73,7 +73,8 @@ void print_comparison(const json::value& result, const std::vector<Contender>& a
   fmt::print(stderr, "\n{} on {} of {}, with {} leaves, a {} metadata cache and {} counters\n\n",
              text(config, "/source/name"), size(config, "/protection/size"),
              text(config, "/memory/device"), size(config, "/protection/leaf"),
-             size(config, "/engine/metadata_cache"), text(config, "/protection/initial"));
+             size(config, "/engine/metadata_cache"),
+             text(designs.front(), "/run/config/protection/initial"));
   print_figures(designs);
   print_differences(all);
   fmt::print(stderr,
