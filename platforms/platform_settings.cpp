@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "platforms/data_files.hpp"
+#include "protection/inventory.hpp"
 #include "rtl/cosim/verilated_units.hpp"
 
 namespace memgrove::platforms {
@@ -61,6 +62,10 @@ void PlatformSettings::resolve() {
   }
   engine.rtl_provider = std::make_shared<rtl::VerilatedUnits>(seed);
   const protection::Design resolved = design();
+  if (engine.masking != protection::CoreMasking::none) {
+    // It refuses a masking that one of the design's ciphers lacks.
+    const protection::Inventory cores(resolved);
+  }
   protection = resolved.settings;
   engine = resolved.engine;
 }

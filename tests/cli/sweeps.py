@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shlex
 import subprocess
 
@@ -38,3 +39,14 @@ def repeat(folder, command):
     line = command.replace("memgrove run", f"{shlex.quote(str(MEMGROVE))} run --json again.json")
     subprocess.run(line, shell=True, cwd=folder, check=True, capture_output=True)
     return json.loads((folder / "again.json").read_text())
+
+
+def summary_of(folder, *words):
+    """The arithmetic alone: `true` stands in for the Python that draws."""
+    words = ["report", "out", "-o", "undrawn", "--json", "summary.json", *words]
+    call(folder, *words, env=os.environ | {"MEMGROVE_PYTHON": "true"})
+    return json.loads((folder / "summary.json").read_text())
+
+
+def value(summary, design, name):
+    return design["values"][[measure["name"] for measure in summary["measures"]].index(name)]

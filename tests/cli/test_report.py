@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 from browser import Browser
-from sweeps import AWKWARD, SHORT, call, read_csv, repeat, rows, sweep
+from sweeps import AWKWARD, SHORT, call, read_csv, repeat, rows, summary_of, sweep, value
 
 SHIPPED = ["families", "masking", "papers"]
 STUDY = f"""
@@ -30,17 +30,6 @@ traffic = [
   {{ name = "stream", label = "{AWKWARD[2]}" }},
 ]
 """
-
-
-def summary_of(folder, *words):
-    """The arithmetic alone: `true` stands in for the Python that draws."""
-    words = ["report", "out", "-o", "undrawn", "--json", "summary.json", *words]
-    call(folder, *words, env=os.environ | {"MEMGROVE_PYTHON": "true"})
-    return json.loads((folder / "summary.json").read_text())
-
-
-def value(summary, design, name):
-    return design["values"][[measure["name"] for measure in summary["measures"]].index(name)]
 
 
 def check_arithmetic(folder):

@@ -175,6 +175,7 @@ int report_command(const Invocation& invocation) {
     throw InputError("--set: a report simulates nothing; constrain its answer with --require");
   }
   const Subject subject = subject_of(invocation.file);
+  sweep::Folder(subject.folder).check_not_own("--json", invocation.json_path);
   json::object summary = sweep::summarise(
       subject.points, requirements_of(subject.record.at("require").as_object(), invocation),
       subject.record.at("quoted").as_array());

@@ -145,21 +145,29 @@ int sweep_command(const Invocation& invocation) {
   if (!invocation.time_limit.empty()) {
     study.time_limit = sweep::parse_time_limit(invocation.time_limit, "--time-limit");
   }
+  for (const std::string& change : invocation.changes) {
+    study.text += "\n# With --set " + change;
+  }
   const sweep::Plan plan(study);
   const Strings own = shard.jobs_of(plan.manifest);
   if (!invocation.output.empty()) {
     Folder(invocation.output).check_free_for(study.name);
+    Folder(invocation.output).check_not_own("--json", invocation.json_path);
   }
   const Strings jobs = invocation.output.empty() ? own : Folder(invocation.output).missing(own);
   const bool is_valid = print_plan(invocation.dry_run ? invocation.listing() : stderr,
                                    plan.manifest, own.size(), jobs.size());
-  invocation.save(plan.manifest);
   if (invocation.dry_run) {
+    invocation.save(plan.manifest);
     return is_valid ? exit_success : exit_failure;
   }
 
   const Folder folder(invocation.output);
   folder.claim(plan.manifest);
+  invocation.save(plan.manifest);
+  if (!jobs.empty() && std::filesystem::exists(invocation.output + "/report.html")) {
+    print_warning("the report in this folder will be out of date; run memgrove report again");
+  }
   for (const std::string& job : jobs) {
     folder.prepare(job, plan.configurations.at(job));
   }

@@ -244,7 +244,9 @@ def leakage(summary: Summary) -> Iterator[Picture]:
     for place, words in (("core", "each core alone"), ("platform", "the engine as it writes")):
         records = []
         for design in designs:
-            history = (design["leak"][place] or {}).get("history", [])
+            campaign = design["leak"][place]
+            fits = campaign and campaign["key_bytes_modelled"] == campaign["key_bytes"]
+            history = campaign["history"] if fits else []
             ranks = [
                 (h["key_traces"], h["rank_bits"]) for h in history if h["rank_bits"] is not None
             ]
@@ -252,8 +254,8 @@ def leakage(summary: Summary) -> Iterator[Picture]:
         if records:
             figure = against_traces(summary, records, "Key rank (bits, simulated)")
             caption = (
-                f"Correlation analysis of {words}. At 0, the key bytes that it models are known. "
-                "A high rank shows only that this attack has failed so far."
+                f"Correlation analysis of {words}. At 0, the key is known. A high rank shows only "
+                "that this attack has failed so far. Designs that it does not fit are left out."
             )
             yield Picture(f"key-rank-{place}", caption, figure)
     figure = bar_panels(summary, designs, [summary.speed, "area_ge"])

@@ -81,10 +81,14 @@ def designs_table(summary: Summary, name: str, caption: str, designs: list[Json]
 
 def answers(summary: Summary) -> list[Table]:
     families = [design for design in summary.featured if not design["baseline"]]
+    unranked = [
+        [d["name"], d["unranked"]] for d in summary.designs if d["unranked"] and not d["baseline"]
+    ]
     return [
         designs_table(summary, "best", "The fastest designs", summary.meeting[:MOST_BEST]),
         designs_table(summary, "pareto-front", "The Pareto front", summary.front),
         designs_table(summary, "families", "The best of each family", families),
+        Table("unranked", "Designs that are not ranked", ["Design", "Because"], unranked),
     ]
 
 
@@ -131,7 +135,8 @@ def crashes(summary: Summary) -> Table:
 
 
 def leakage(summary: Summary) -> Table:
-    measures = ["max_t1", "max_t2", "key_bytes_recovered", summary.speed, "area_ge"]
+    measures = ["max_t1", "max_t2", "core_key_bytes_recovered", "key_bytes_recovered"]
+    measures += [summary.speed, "area_ge"]
     rows = [
         [d["name"], d["leak"]["core"]["name"], d["leak"]["core"]["traces"]]
         + [summary.value(d, measure) for measure in measures]
@@ -139,7 +144,11 @@ def leakage(summary: Summary) -> Table:
         if d["leak"]
     ]
     heading = ["Design", "Core", "Traces", *map(summary.heading, measures)]
-    return Table("leakage", "Leakage, and the cost of masking", heading, rows)
+    caption = (
+        "Leakage, and the cost of masking. No count of key bytes is given where the attack does "
+        "not fit the design at all, which is no sign of resistance."
+    )
+    return Table("leakage", caption, heading, rows)
 
 
 def quote_table(number: int, quote: Json) -> Table:

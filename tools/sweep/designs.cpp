@@ -63,36 +63,76 @@ void combine_points(Design& design) {
 }
 
 // A result of an earlier release may lack it.
-std::string engine_setting(const boost::json::value& configuration, const std::string& name,
-                           const char* otherwise) {
-  return cli::has(configuration.at("engine"), name) ? text(configuration, "/engine/" + name)
-                                                    : otherwise;
+std::string setting(const boost::json::value& configuration, std::string_view pointer,
+                    const char* otherwise) {
+  boost::system::error_code error;
+  return configuration.find_pointer(pointer, error) != nullptr ? text(configuration, pointer)
+                                                               : otherwise;
+}
+
+// Of the design's core, as far as it was assessed.
+std::uint64_t orders_without_leakage(const Design& design) {
+  std::uint64_t clean = std::numeric_limits<std::uint64_t>::max();
+  for (const Point* point : design.points) {
+    if (const auto leak = point->results.find("leak"); leak != point->results.end()) {
+      const boost::json::array& largest = leak->second->at_pointer("/core/max_t").as_array();
+      const auto* first_leak = std::ranges::find_if(largest, [&](const boost::json::value& t) {
+        return cli::number(t, "") > cli::number(*leak->second, "/core/threshold");
+      });
+      clean = std::min<std::uint64_t>(clean, first_leak - largest.begin());
+    }
+  }
+  return clean;
+}
+
+// The most protection that no simulated attack has disproved, with the power on or off.
+Level level_observed(const Design& design) {
+  Level level = Level::freshness;
+  for (const Point* point : design.points) {
+    for (const auto& [command, result] : point->results) {
+      if (!cli::has(*result, "attacks")) {
+        continue;
+      }
+      for (const boost::json::value& attack : result->at("attacks").as_array()) {
+        // Old ciphertext under a new tag is a forgery like any other.
+        const std::string kind = text(attack, "/kind");
+        const bool replays = kind.starts_with("replay") && kind != "replay-leaf";
+        if (cli::number(attack, "/undetected") > 0) {
+          level = std::min(level, replays ? Level::integrity : Level::confidentiality);
+        }
+      }
+    }
+  }
+  return level;
 }
 
 void classify(Design& design) {
   const boost::json::value& configuration = design.configuration();
   const auto& scheme = protection::find_scheme(text(configuration, "/protection/scheme"));
-  const std::string method = engine_setting(configuration, "method", "real");
+  const std::string method = setting(configuration, "/engine/method", "real");
   if (scheme.encrypts() && method == "real") {
     design.level = scheme.tree != protection::Tree::none ? Level::freshness
                    : scheme.tagged                       ? Level::integrity
                                                          : Level::confidentiality;
   }
-  const std::string masking = engine_setting(configuration, "masking", "none");
+  const std::string masking = setting(configuration, "/engine/masking", "none");
   if (masking != "none" && scheme.encrypts()) {
-    design.dpa_order = masking == "ti" ? 1 : masking.back() - '0';
+    design.dpa_order = std::min<std::uint64_t>(masking == "ti" ? 1 : masking.back() - '0',
+                                               orders_without_leakage(design));
   }
   if (scheme.tree == protection::Tree::key) {
+    // Its cipher is never masked, so only its own order counts.
     std::vector<std::uint64_t> orders;
     Parameters read;
     read.declare("order", orders, Range::count(1, 8), "");
     read.set("order", text(configuration, "/protection/order"));
-    design.dpa_order = std::max(design.dpa_order, std::ranges::min(orders));
+    design.dpa_order = std::ranges::min(orders);
   }
-  design.family = method + ' ' + masking + ' ' + engine_setting(configuration, "core", "pipelined");
+  design.family =
+      method + ' ' + masking + ' ' + setting(configuration, "/engine/core", "pipelined");
   for (const char* field : {"/protection/scheme", "/protection/counters", "/protection/recovery",
-                            "/protection/order"}) {
-    design.family += ' ' + text(configuration, field);
+                            "/protection/order", "/protection/leaf_check"}) {
+    design.family += ' ' + setting(configuration, field, "");
   }
 }
 
@@ -103,7 +143,7 @@ std::string unmet_by(const Design& design, const Requirements& wanted) {
   if (design.level < wanted.protection) {
     return "protection";
   }
-  if (wanted.protection == Level::freshness && design.value("undetected") > 0) {
+  if (level_observed(design) < wanted.protection) {
     return "protection: attacks went undetected";
   }
   if (design.dpa_order < wanted.dpa_order) {
@@ -118,40 +158,83 @@ std::string unmet_by(const Design& design, const Requirements& wanted) {
   return exceeds("recovery_ms", wanted.recovery, 1000.0 * microsecond) ? "recovery" : "";
 }
 
-std::vector<Design> designs_of(const std::vector<Point>& points) {
-  std::vector<Design> designs;
-  std::map<std::tuple<bool, std::string, std::string>, std::size_t> places;
+bool takes_part(const Point& point) {
+  return !point.is_quoted && point.status != Point::Status::skipped;
+}
+
+std::set<std::string> inputs_of(const std::vector<Point>& points, bool with_failures) {
   std::set<std::string> inputs;
   for (const Point& point : points) {
-    if (point.is_quoted || point.status == Point::Status::skipped) {
-      continue;
-    }
-    const std::size_t place =
-        places.try_emplace({point.is_baseline, point.part, point.design}, designs.size())
-            .first->second;
-    designs.resize(places.size());
-    designs[place].points.push_back(&point);
-    if (point.values[measure_index("slowdown")] && !point.is_baseline) {
+    if (takes_part(point) && !point.is_baseline && !point.label(input_axis).empty() &&
+        (with_failures || point.status != Point::Status::failed)) {
       inputs.insert(point.label(input_axis));
     }
   }
+  return inputs;
+}
+
+std::set<std::string> failed_for_all(const std::vector<Point>& points) {
+  const std::set<std::string> usable = inputs_of(points, false);
+  std::set<std::string> failed = inputs_of(points, true);
+  std::erase_if(failed,
+                [&](const auto& input) { return usable.empty() || usable.contains(input); });
+  return failed;
+}
+
+std::string why_unranked(const Design& design, const std::set<std::string>& inputs) {
+  for (const Point* point : design.points) {
+    if (point->status != Point::Status::ok) {
+      return point->status == Point::Status::failed ? "a point failed" : "a point has yet to run";
+    }
+  }
+  for (const std::string& input : inputs) {
+    if (std::ranges::none_of(
+            design.points, [&](const Point* point) { return point->label(input_axis) == input; })) {
+      return "it has no run of " + input + ", which others have";
+    }
+  }
+  return "";
+}
+
+std::vector<Design> designs_of(const std::vector<Point>& points,
+                               const std::set<std::string>& failed_inputs) {
+  std::vector<Design> designs;
+  std::map<std::tuple<bool, std::string, std::string>, std::size_t> places;
+  for (const Point& point : points) {
+    if (takes_part(point) && !failed_inputs.contains(point.label(input_axis))) {
+      const std::size_t place =
+          places.try_emplace({point.is_baseline, point.part, point.design}, designs.size())
+              .first->second;
+      designs.resize(places.size());
+      designs[place].points.push_back(&point);
+    }
+  }
+  const std::set<std::string> inputs = inputs_of(points, false);
   for (Design& design : designs) {
-    // An input that no design could run holds none of them back.
-    std::vector<const Point*> usable = design.points;
-    std::erase_if(usable, [&](const Point* point) {
-      return !inputs.empty() && !inputs.contains(point->label(input_axis));
-    });
-    design.points = usable.empty() ? design.points : usable;
     combine_points(design);
-    design.is_complete = design.slowdowns.size() == inputs.size() &&
-                         std::ranges::all_of(design.points, [](const Point* point) {
-                           return point->status == Point::Status::ok;
-                         });
-    if (design.is_complete) {
+    design.unranked = why_unranked(design, inputs);
+    if (design.is_complete()) {
       classify(design);
     }
   }
   return designs;
+}
+
+// Slowdowns compare only over the same baselines: a slower machine has less of it.
+std::string_view measure_of_speed(const std::vector<Design>& designs,
+                                  const std::vector<std::size_t>& ranked) {
+  std::string_view speed = "verify_ns";
+  std::map<std::pair<std::string, std::string>, std::string> baselines;
+  for (const std::size_t index : ranked) {
+    speed = designs[index].slowdowns.empty() ? speed : "slowdown";
+    for (const Point* point : designs[index].points) {
+      const std::pair run(point->label(input_axis), point->label("seed"));
+      if (baselines.try_emplace(run, point->baseline).first->second != point->baseline) {
+        return "sim_time_ns";
+      }
+    }
+  }
+  return speed;
 }
 
 }  // namespace
@@ -161,16 +244,18 @@ const boost::json::value& Design::configuration() const {
 }
 
 Ranking::Ranking(const std::vector<Point>& points, Requirements wanted)
-    : requirements(wanted), speed("verify_ns"), designs(designs_of(points)) {
+    : requirements(wanted),
+      failed_inputs(failed_for_all(points)),
+      designs(designs_of(points, failed_inputs)) {
   std::vector<std::size_t> ranked;
   Level highest = Level::none;
   for (std::size_t index = 0; index < designs.size(); ++index) {
-    if (designs[index].is_complete && !designs[index].first().is_baseline) {
+    if (designs[index].is_complete() && !designs[index].first().is_baseline) {
       ranked.push_back(index);
       highest = std::max(highest, designs[index].level);
-      speed = designs[index].slowdowns.empty() ? speed : "slowdown";
     }
   }
+  speed = measure_of_speed(designs, ranked);
   requirements.protection = wanted.protection == Level::automatic ? highest : wanted.protection;
 
   std::vector<std::array<double, 3>> costs;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "sweep/points.hpp"
 #include "sweep/requirements.hpp"
 
@@ -13,14 +15,15 @@ struct Design {
     double most = 0;
   };
 
+  bool is_complete() const { return unranked.empty(); }
   const Point& first() const { return *points.front(); }
   // As resolved. Only for a complete design.
   const boost::json::value& configuration() const;
   Value value(std::string_view measure) const { return values[measure_index(measure)]; }
 
   std::vector<const Point*> points;
-  // The rest holds only if it has a result for every input that any design has.
-  bool is_complete = false;
+  // Why it cannot be ranked, such as a missing result. The rest holds only if there is no reason.
+  std::string unranked;
   std::vector<Value> values;
   std::map<std::string, Spread> slowdowns;  // By input, over the seeds.
   Level level = Level::none;
@@ -37,8 +40,11 @@ struct Ranking {
   Ranking(const std::vector<Point>& points, Requirements wanted);
 
   Requirements requirements;
-  // The measure of speed: slowdown if there is any, and otherwise the time to verify.
+  // The measure of speed: slowdown, or run time if the designs' machines differ, or with no runs
+  // the time to verify.
   std::string_view speed;
+  // Those on which every design failed, and which therefore do not count.
+  std::set<std::string> failed_inputs;
   std::vector<Design> designs;
   std::vector<std::size_t> meeting;
   // Those of `meeting` that no other of them beats in speed, area and storage at once.

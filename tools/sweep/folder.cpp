@@ -31,6 +31,16 @@ json::object Folder::manifest() const {
   return std::move(manifest);
 }
 
+void Folder::check_not_own(const char* option, const fs::path& file) const {
+  const fs::path inside = file.empty() ? file : fs::relative(fs::absolute(file), path_);
+  for (const char* own :
+       {"sweep.json", "results.csv", "jobs", "report.html", "figures", "tables"}) {
+    if (!inside.empty() && *inside.begin() == own) {
+      throw InputError("{}: {} belongs to the sweep", option, file.string());
+    }
+  }
+}
+
 void Folder::check_free_for(std::string_view study) const {
   const auto is_temporary = [](const fs::path& entry) {
     return entry.filename().string().starts_with(temporary_prefix);

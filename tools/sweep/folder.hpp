@@ -22,6 +22,8 @@ class Folder {
 
   // Throws InputError unless it holds a sweep that this release can read.
   boost::json::object manifest() const;
+  // Throws InputError if an option names a file that a sweep or its report keeps here.
+  void check_not_own(const char* option, const std::filesystem::path& file) const;
   // Throws InputError unless it is missing, empty, or holds a sweep of a study of that name.
   void check_free_for(std::string_view study) const;
   // Throws as that does, and std::system_error.

@@ -84,10 +84,19 @@ Value all_attacks(const json::value& result, std::string_view field) {
   return total(result.at("attacks"), field);
 }
 
+// No bytes is no result where the attack cannot see them even on an open copy.
+Value key_bytes(const json::value& leak, std::string_view campaign) {
+  const json::value& found = leak.at_pointer(campaign);
+  const bool could_succeed = found.at("key_bytes_modelled") == found.at("key_bytes");
+  return could_succeed || number(found, "/key_bytes_recovered") > 0
+             ? field_of(found, "/key_bytes_recovered")
+             : Value();
+}
+
 constexpr auto table = std::to_array<Measure>({
     {"slowdown", "Slowdown", "×", "run", "/slowdown", nullptr, geometric_mean},
     {"traffic_ratio", "Memory traffic", "×", "run", "/traffic_ratio", nullptr, geometric_mean},
-    {"sim_time_ns", "Run time", "ns", "run", "/sim_time_ns"},
+    {"sim_time_ns", "Run time", "ns", "run", "/sim_time_ns", nullptr, geometric_mean},
     {"instructions", "Instructions", "", "run", "/instructions"},
     {"read_latency_ns", "Read latency", "ns", "run", "/requests/read_latency/mean_ns"},
     {"read_queue_ns", "Read: queue", "ns", "run", "/requests/read_latency/queue_ns"},
@@ -110,8 +119,8 @@ constexpr auto table = std::to_array<Measure>({
     {"upper_hit_percent", "Hits: upper levels", "%", "run", "/engine/levels", upper_hit_rate},
     {"tag_hit_percent", "Hits: leaf tags", "%", "run", "/engine/tag_cache", hit_rate},
     {"overflows_per_1000", "Overflows", "per 1,000 writes", "run", "/engine/levels", overflow_rate},
-    {"area_ge", "Area", "GE", "cost", "/hardware/gate_equivalents"},
-    {"storage_percent", "Storage", "%", "cost", "/metadata_bytes", percent_of_data},
+    {"area_ge", "Area", "GE", "cost", "/hardware/gate_equivalents", nullptr, most},
+    {"storage_percent", "Storage", "%", "cost", "/metadata_bytes", percent_of_data, most},
     {"packed_storage_percent", "Packed storage", "%", "cost", "/metadata_bytes_packed",
      percent_of_data},
     {"metadata_bytes_packed", "Packed metadata", "B", "cost", "/metadata_bytes_packed"},
@@ -123,7 +132,7 @@ constexpr auto table = std::to_array<Measure>({
     {"verify_cycles", "Verify", "cycles", "cost", "/verify_cycles"},
     {"update_cycles", "Update", "cycles", "cost", "/update_cycles"},
     {"verify_ns", "Verify time", "ns", "cost", "/verify_ns"},
-    {"recovery_ms", "Recovery time", "ms", "cost", "/recovery_ns", recovery_time},
+    {"recovery_ms", "Recovery time", "ms", "cost", "/recovery_ns", recovery_time, most},
     {"recovery_cipher_blocks", "Recovery: cipher", "blocks", "cost", "/recovery/cipher_blocks",
      if_recovering},
     {"recovery_read_bytes", "Recovery: read", "B", "cost", "/recovery/read_bytes", if_recovering},
@@ -134,10 +143,13 @@ constexpr auto table = std::to_array<Measure>({
     {"crash_trials", "Power cuts", "", "crash", "/trials"},
     {"recovered", "Cuts recovered", "", "crash", "/recovered", nullptr, least},
     {"lost_writes", "Lost writes", "", "crash", "/lost_writes", nullptr, most},
+    {"undetected_in_outage", "Undetected in an outage", "", "crash", "/undetected", all_attacks,
+     most},
     {"max_t1", "First-order |t|", "", "leak", "/max_t/0", nullptr, most},
     {"max_t2", "Second-order |t|", "", "leak", "/max_t/1", nullptr, most},
-    {"key_bytes_recovered", "Key bytes recovered", "", "leak", "/key_bytes_recovered", nullptr,
+    {"core_key_bytes_recovered", "Key bytes from the core alone", "", "leak", "/core", key_bytes,
      most},
+    {"key_bytes_recovered", "Key bytes from the engine", "", "leak", "/platform", key_bytes, most},
 });
 
 }  // namespace

@@ -178,6 +178,9 @@ class Planner {
     if (!point.contains(verdict)) {
       point["jobs"] = jobs_of(part, combination, *given, resolved, source);
     }
+    if (source != nullptr) {
+      point["source"] = source->name;
+    }
     points_.emplace_back(std::move(point));
   }
 
@@ -199,6 +202,7 @@ class Planner {
     jobs["baseline"] = baseline;
     if (baselines_added_.insert(baseline).second) {
       json::object point = describe(part, combination, true);
+      point["source"] = source->name;
       point["jobs"] = {
           {"run", baseline}, {"baseline", baseline}, {"cost", job("cost", bare, source)}};
       baselines_.emplace_back(std::move(point));

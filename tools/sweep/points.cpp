@@ -56,7 +56,7 @@ class Collector {
       point.status = Point::Status::skipped;
       point.reason = text(planned, "/skipped");
     } else {
-      collect(point, planned.at("jobs"));
+      collect(point, planned);
     }
     return point;
   }
@@ -70,7 +70,9 @@ class Collector {
     return result;
   }
 
-  void collect(Point& point, const json::value& jobs) {
+  void collect(Point& point, const json::value& planned) {
+    const json::value& jobs = planned.at("jobs");
+    point.baseline = has(jobs, "baseline") ? text(jobs, "/baseline") : "";
     json::value run;
     for (const std::string role : {"run", "baseline", "cost", "attack", "crash", "leak"}) {
       if (!has(jobs, role)) {
@@ -78,6 +80,10 @@ class Collector {
       }
       const std::string job(jobs.at(role).as_string());
       const json::value& result = role == "run" ? run = folder_.result(job) : *shared(job);
+      // A job knows its input by content, which may have moved since.
+      if (role == "run" && !run.is_null() && has(planned, "source")) {
+        run.at("config").at("source").at("name") = planned.at("source");
+      }
       if (result.is_null()) {
         note_missing(point, role, job);
       } else if (point.job.empty()) {

@@ -22,8 +22,9 @@ struct Point {
 
   Status status = Status::ok;
   std::string reason{};
-  std::string job{};      // The folder of its first result, or of the job that failed.
-  std::string command{};  // Repeats that job.
+  std::string job{};       // The folder of its first result, or of the job that failed.
+  std::string command{};   // Repeats that job.
+  std::string baseline{};  // The job that its slowdown is against.
   std::vector<Value> values = std::vector<Value>(measures().size());
   // By command. A run is not kept.
   std::map<std::string, std::shared_ptr<const boost::json::value>> results{};

@@ -248,6 +248,9 @@ class Reader {
     for (const auto& [key, list] : entries(node)) {
       const std::string name(source_kind(key) ? input_axis : key);
       const auto axis = std::ranges::find(part.axes, name, &Axis::name);
+      if (texts(list).empty()) {
+        throw InputError("{}: {} lists no values", origin(*list), key);
+      }
       for (const std::string& value : texts(list)) {
         if (axis == part.axes.end() || axis->is_parameter) {
           blaming(origin(*list), [&] { parameters_.set(key, value); });

@@ -53,8 +53,9 @@ json::object point_summary(const Point& point) {
 json::object design_summary(const Design& design) {
   json::object summary{{"name", name_of(design.first())},
                        {"baseline", design.first().is_baseline},
-                       {"complete", design.is_complete}};
-  if (!design.is_complete) {
+                       {"complete", design.is_complete()},
+                       {"unranked", design.unranked}};
+  if (!design.is_complete()) {
     return summary;
   }
   json::object slowdowns;
@@ -131,7 +132,7 @@ std::vector<std::size_t> featured_in(const Ranking& ranking) {
   const auto is_baseline = [](const Design& design) { return design.first().is_baseline; };
   const auto baseline = std::ranges::find_if(ranking.designs, is_baseline);
   if (!featured.empty() && std::ranges::count_if(ranking.designs, is_baseline) == 1 &&
-      baseline->is_complete &&
+      baseline->is_complete() &&
       baseline->points.size() == ranking.designs[featured.front()].points.size()) {
     featured.insert(featured.begin(), baseline - ranking.designs.begin());
   }
@@ -168,12 +169,12 @@ json::value sensitivity_to(const std::string& axis, const Ranking& ranking,
     const Design& centre = ranking.designs[index];
     json::object values;
     for (const Design& other : ranking.designs) {
-      if (other.is_complete && !other.first().is_baseline && other.family == centre.family &&
+      if (other.is_complete() && !other.first().is_baseline && other.family == centre.family &&
           differ_only_in(centre.first(), other.first(), axis)) {
         values[other.first().label(axis)] = json_of(other.value(ranking.speed));
       }
     }
-    if (values.size() > 1) {
+    if (values.size() > 1 && !centre.first().is_baseline) {
       series.push_back(
           {{"design", index}, {"own", centre.first().label(axis)}, {"values", values}});
     }
@@ -279,6 +280,8 @@ json::object summarise(const std::vector<Point>& points, const Requirements& req
       required[parameter.key] = parameter.text();
     }
   }
+  summary["failed_inputs"] =
+      json::array(ranking.failed_inputs.begin(), ranking.failed_inputs.end());
   summary["speed"] = ranking.speed;
   summary["measures"] = list_of(measures(), [](const Measure& measure) {
     return json::object{{"name", measure.name},
