@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -60,11 +61,13 @@ class Browser:
 
     def receive(self):
         while b"\0" not in self.unread:
+            assert select.select([self.pipes[1]], [], [], 120)[0], "Chromium does not answer"
             more = os.read(self.pipes[1], 1 << 20)
             assert more, "Chromium has ended"
             self.unread += more
         message, self.unread = self.unread.split(b"\0", 1)
         self.events.append(json.loads(message))
+        assert self.events[-1].get("method") != "Page.javascriptDialogOpening"
         return self.events[-1]
 
     def call(self, method, **params):

@@ -175,7 +175,7 @@ def sensitivities(summary: Summary) -> Iterator[Picture]:
             axes.plot(*own, "o", color="black", fillstyle="none", markersize=8, markeredgewidth=0.6)
             names.append(design["name"])
             values += ys
-        shown = range(0, len(labels), -(-len(labels) // 8))
+        shown = range(0, len(labels), -(-len(labels) // 7))
         axes.set_xticks(shown, [style.short(labels[x], 12) for x in shown])
         axes.set(xlabel=style.short(study["axis"]), ylabel=summary.heading(summary.speed))
         axes.grid(True)
@@ -282,7 +282,8 @@ def curve(number: int, quote: Json) -> Picture:
         axes.plot(xs, [row["theirs"] for row in rows], color=style.colour(design), **paper)
     axes.set_xticks(range(len(labels)), [style.short(label, 12) for label in labels])
     axes.set(xlabel=style.short(along), ylabel=style.short(f"{quote['unit']} ({quote['source']})"))
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, 1.08 * axes.get_ylim()[1])
+    axes.set_title(style.short(quote["title"], 70))
     style.plain_numbers(axes.yaxis)
     axes.grid(True)
     names = list(rows_of)

@@ -107,6 +107,8 @@ def logarithmic(axes: Any, which: str, values: list[float], from_ratio: float = 
         steps = (1,) if span > 300 else (1, 2, 5) if span > 15 else (1, 1.5, 2, 3, 5, 7)
         axis.set_major_locator(matplotlib.ticker.LogLocator(subs=steps))
         axis.set_minor_formatter(matplotlib.ticker.NullFormatter())
+    elif which == "x":
+        axis.set_major_locator(matplotlib.ticker.MaxNLocator(5, steps=[1, 2, 5, 10]))
     plain_numbers(axis)
 
 

@@ -150,10 +150,10 @@ function showChart() {
 }
 
 function update() {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
+  const phrases = byId("search").value.toLowerCase().split(",");
   const found = (point) => {
     const text = [point.name, point.scheme, ...Object.values(point.axes)].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
+    return phrases.every((phrase) => text.includes(phrase.trim()));
   };
   const tests = [...menus, atMost("across"), atMost("up"), found];
   state.shown = data.points.filter((point) => tests.every((test) => test(point)));
