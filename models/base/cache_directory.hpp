@@ -15,6 +15,11 @@ class CacheDirectory {
   static constexpr Slot no_slot = std::numeric_limits<Slot>::max();
   static constexpr std::uint64_t no_key = std::numeric_limits<std::uint64_t>::max();
 
+  struct Entry {
+    std::uint64_t key = no_key;
+    std::uint64_t last_use = 0;
+  };
+
   // Holds as many whole sets as fit in `capacity` entries, or one smaller set. With no entries,
   // nothing is ever found and there is no victim.
   CacheDirectory(std::uint64_t capacity, std::uint64_t ways);
@@ -54,12 +59,11 @@ class CacheDirectory {
   // Hits and fills so far.
   std::uint64_t uses() const { return uses_; }
 
- private:
-  struct Entry {
-    std::uint64_t key = no_key;
-    std::uint64_t last_use = 0;
-  };
+  // For generated code that does the work of key_at() and touch(). Neither ever moves.
+  Entry& entry_at(Slot slot) { return entries_[slot]; }
+  std::uint64_t& use_counter() { return uses_; }
 
+ private:
   Slot first_of_set(std::uint64_t key) const { return static_cast<Slot>(key % sets_ * ways_); }
 
   std::uint64_t ways_;
