@@ -8,3 +8,10 @@ memgrove_library(cpu
     executor.cpp interpreter.cpp load_store_unit.cpp private_memory.cpp processor.cpp
     trace_core.cpp translations.cpp window.cpp
   USES memgrove::bus memgrove::isa memgrove::os memgrove::trace)
+
+if(MEMGROVE_TRANSLATOR)
+  target_sources(memgrove_cpu PRIVATE x86/translator.cpp)
+  target_link_libraries(memgrove_cpu PRIVATE PkgConfig::Xbyak)
+else()
+  target_sources(memgrove_cpu PRIVATE no_host_code.cpp)
+endif()

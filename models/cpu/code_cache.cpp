@@ -44,6 +44,7 @@ void CodeCache::clear() {
   unlinked_ = nullptr;
   known_.clear();
   recent_.fill(nullptr);
+  ++clearings_;
 }
 
 void CodeCache::enter(Address pc) {
@@ -58,13 +59,12 @@ void CodeCache::enter(Address pc) {
     if (found != known_.end() || known_.size() == most_lines) {
       clear();
     }
-    found = known_.emplace(address, std::make_unique<CodeLine>(CodeLine{address, physical, bytes}))
-                .first;
+    CodeLine line{address, physical, bytes, &directory_.entry_at(0)};
+    found = known_.emplace(address, std::make_unique<CodeLine>(std::move(line))).first;
   }
   current_ = found->second.get();
-  if (const auto slot = lines_.directory.find(physical / line_bytes);
-      slot != CacheDirectory::no_slot) {
-    current_->slot = slot;
+  if (const auto slot = directory_.find(physical / line_bytes); slot != CacheDirectory::no_slot) {
+    current_->entry = &directory_.entry_at(slot);
   }
 }
 
@@ -113,7 +113,7 @@ Step* CodeCache::decode_block(Address start) {
 
 Step CodeCache::step_for(std::uint32_t bits, Address pc) const {
   const isa::Instruction instruction = isa::decode(bits);
-  return {handlers_.by_opcode[instruction.opcode], instruction, pc, current_};
+  return {handlers_.by_opcode[instruction.opcode], pc, current_, instruction};
 }
 
 }  // namespace memgrove::cpu

@@ -20,10 +20,17 @@ struct Step {
   using Handler = std::uint64_t (*)(Interpreter&, Step* step, std::uint64_t budget);
 
   Handler handler;
-  isa::Instruction instruction;
   Address pc;
-  CodeLine* line;        // That of its last byte.
-  Step* link = nullptr;  // Where it jumps, once that is known and if that is fixed.
+  CodeLine* line;  // That of its last byte.
+  isa::Instruction instruction{};
+  std::uint32_t arrivals = 0;  // By a jump in the interpreter.
+  Step* link = nullptr;        // Where it jumps, once that is known and if that is fixed.
+
+  // The ways into a translation that starts here, for when fetch is in its line and in another.
+  struct {
+    const std::uint8_t* in_line = nullptr;
+    const std::uint8_t* from_afar = nullptr;
+  } host_code{};
 };
 
 // One line of code as it was fetched, and what has been decoded of it.
@@ -31,7 +38,7 @@ struct CodeLine {
   Address address;
   Address physical;
   std::array<std::uint8_t, line_bytes> bytes;
-  CacheDirectory::Slot slot = 0;  // Where the cache last had it.
+  const CacheDirectory::Entry* entry;  // Where the cache last had it.
   std::vector<std::vector<Step>> blocks{};
   std::array<Step*, line_bytes / 2> steps{};
   // The instruction that starts in the previous line, and the half that was found there.
@@ -52,7 +59,10 @@ class CodeCache {
   };
 
   CodeCache(Port& port, Translations& translations, Handlers handlers)
-      : port_(port), lines_(port.lines()), translations_(translations), handlers_(handlers) {}
+      : port_(port),
+        directory_(port.lines().directory),
+        translations_(translations),
+        handlers_(handlers) {}
 
   // Moves fetch to `pc`. Steps from earlier calls may be gone.
   Step* fetch(Address pc);
@@ -60,10 +70,11 @@ class CodeCache {
   // Moves fetch to a step that fetch() gave before, if its line is still where it was then.
   bool try_refetch(const Step& step) {
     if (step.line != current_) {
-      if (!lines_.holds(step.line->slot, step.line->physical)) {
+      if (step.line->entry->key != step.line->physical / line_bytes) {
         return false;
       }
-      lines_.directory.touch(step.line->slot);
+      directory_.touch(
+          static_cast<CacheDirectory::Slot>(step.line->entry - &directory_.entry_at(0)));
       current_ = step.line;
     }
     return true;
@@ -79,6 +90,14 @@ class CodeCache {
   void link_next_fetch(Step* step) { unlinked_ = step; }
 
   void clear();
+  std::uint64_t clearings() const { return clearings_; }
+
+  bool ends_block(const Step& step) const { return step.handler == handlers_.end_of_block; }
+
+  // For host code, which does the work of try_refetch() and recent().
+  CacheDirectory& directory() const { return directory_; }
+  CodeLine* const& current() const { return current_; }
+  const auto& recent_steps() const { return recent_; }
 
  private:
   void enter(Address pc);
@@ -87,14 +106,15 @@ class CodeCache {
   Step* fetch_straddler(Address pc);
   Step* decode_block(Address start);
   Step step_for(std::uint32_t bits, Address pc) const;
-  Step end_of_block(Address pc) const { return {handlers_.end_of_block, {}, pc, current_}; }
+  Step end_of_block(Address pc) const { return {handlers_.end_of_block, pc, current_}; }
 
   Port& port_;
-  bus::CachedLines& lines_;
+  CacheDirectory& directory_;
   Translations& translations_;
   Handlers handlers_;
   CodeLine* current_ = nullptr;
   Step* unlinked_ = nullptr;
+  std::uint64_t clearings_ = 0;
   boost::unordered_flat_map<Address, std::unique_ptr<CodeLine>> known_;
   std::array<Step*, 4096> recent_{};
 };

@@ -14,9 +14,17 @@ Core::Core(const sc_core::sc_module_name& name, const CoreSettings& settings, os
 
 Core::~Core() = default;
 
+const isa::Hart& Core::hart() const {
+  return executor_->interpreter().hart;
+}
+
+std::uint64_t Core::retired_in_host_code() const {
+  return executor_->interpreter().retired_in_host_code;
+}
+
 void Core::attach(Pipeline& pipeline, Window* window) {
   const std::unique_ptr<Executor> earlier =
-      std::exchange(executor_, std::make_unique<Executor>(pipeline, window, process_));
+      std::exchange(executor_, std::make_unique<Executor>(settings(), pipeline, window, process_));
   if (earlier) {
     executor_->take_over_from(*earlier);
   } else {

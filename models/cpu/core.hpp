@@ -3,6 +3,10 @@
 #include "cpu/processor.hpp"
 #include "os/process.hpp"
 
+namespace memgrove::isa {
+struct Hart;
+}
+
 namespace memgrove::cpu {
 
 class Executor;
@@ -13,6 +17,10 @@ class Core : public Processor {
   Core(const sc_core::sc_module_name& name, const CoreSettings& settings, os::Process& process,
        bus::Timing timing = bus::Timing::lt, bus::RunControl control = {});
   ~Core() override;
+
+  // Once the run has started. The count is of instructions since the skip.
+  const isa::Hart& hart() const;
+  std::uint64_t retired_in_host_code() const;
 
  private:
   void attach(Pipeline& pipeline, Window* window) override;

@@ -75,6 +75,7 @@ void Executor::move_data(Address address, Bytes data, os::Access access) {
     } else {
       pipeline_.load(physical, part.data);
     }
+    interpreter_.find_shortcut(part.address, access);
   });
 }
 
@@ -144,6 +145,7 @@ void Executor::write_back_line(Maintenance operation, Address address) {
 
 void Executor::forget_translations() {
   interpreter_.translations.forget();
+  interpreter_.shortcuts.forget();
   interpreter_.code.clear();
 }
 

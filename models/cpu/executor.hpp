@@ -10,8 +10,10 @@ namespace memgrove::cpu {
 class Executor : private os::Machine {
  public:
   // `window` is the pipeline, or null if that is no Window.
-  Executor(Pipeline& pipeline, Window* window, os::Process& process)
-      : pipeline_(pipeline), process_(process), interpreter_(pipeline, window, process, *this) {}
+  Executor(const CoreSettings& settings, Pipeline& pipeline, Window* window, os::Process& process)
+      : pipeline_(pipeline),
+        process_(process),
+        interpreter_(settings, pipeline, window, process, *this) {}
 
   // One of these comes first.
   void load();
@@ -23,6 +25,7 @@ class Executor : private os::Machine {
 
   // After an exception, that of the instruction which did not retire.
   Address pc() const { return interpreter_.pc; }
+  const Interpreter& interpreter() const { return interpreter_; }
 
  private:
   void execute(const isa::Instruction& instruction);

@@ -6,10 +6,6 @@
 namespace memgrove::cpu {
 namespace {
 
-constexpr os::Access access_of(const isa::Definition& definition) {
-  return definition.kind == isa::Kind::store ? os::Access::write : os::Access::read;
-}
-
 template <isa::Opcode opcode>
 [[gnu::always_inline]] inline void enter_window(Window& window, const Step& step, Address physical,
                                                 const std::uint8_t* data) {
@@ -28,18 +24,26 @@ template <isa::Opcode opcode>
 
 }  // namespace
 
-Interpreter::Interpreter(Pipeline& pipeline, Window* window, os::Process& process,
-                         os::Machine& machine)
+Interpreter::Interpreter(const CoreSettings& settings, Pipeline& pipeline, Window* window,
+                         os::Process& process, os::Machine& machine)
     : translations(process, machine),
       code(pipeline.instruction_port(), translations,
            window == nullptr ? handlers<false>() : handlers<true>()),
-      data_lines_(pipeline.data_lines()),
+      shortcuts(pipeline.data_lines()),
       pipeline_(pipeline),
-      window_(window) {}
+      window_(window),
+      host_code_(settings.execution == Execution::translated && HostCode::is_available()
+                     ? HostCode::make({hart, code, shortcuts, window}, settings.host_code_bytes)
+                     : nullptr),
+      hot_arrivals_(host_code_ ? settings.hot_arrivals : ~std::uint64_t{0}) {}
 
 const isa::Instruction* Interpreter::run(std::uint64_t budget) {
   Step* step = code.fetch(pc);
-  const std::uint64_t left = step->handler(*this, step, budget);
+  std::uint64_t left =
+      is_hot(*step) ? run_host_code(*step, budget) : step->handler(*this, step, budget);
+  while (hot_ != nullptr) {
+    left = run_host_code(*std::exchange(hot_, nullptr), left);
+  }
   if (window_ == nullptr) {
     pipeline_.retire_bubbles(budget - left);
   }
@@ -49,6 +53,11 @@ const isa::Instruction* Interpreter::run(std::uint64_t budget) {
 [[gnu::always_inline]] inline std::uint64_t Interpreter::jump(Step* known, Address target,
                                                               Step* to_link, std::uint64_t budget) {
   if (budget != 0 && known != nullptr && code.try_refetch(*known)) [[likely]] {
+    ++known->arrivals;
+    if (is_hot(*known)) {
+      hot_ = known;
+      return budget;
+    }
     return known->handler(*this, known, budget);
   }
   code.link_next_fetch(to_link);
@@ -56,16 +65,45 @@ const isa::Instruction* Interpreter::run(std::uint64_t budget) {
   return budget;
 }
 
-// Tries a load or store again if its line is in another slot than was thought.
-std::uint64_t Interpreter::search_data(Interpreter& self, Step* step, std::uint64_t budget) {
-  const Address address = isa::effective_address(self.hart, step->instruction);
-  const os::Access access = access_of(step->instruction.definition());
-  const Address physical = self.translations.recall(address, access);
-  const CacheDirectory::Slot slot = self.data_lines_.directory.find(physical / line_bytes);
+std::uint64_t Interpreter::run_host_code(Step& step, std::uint64_t budget) {
+  const std::uint64_t given = budget;
+  const HostCode::Exit exit = host_code_->run(step, budget);
+  retired_in_host_code += given - budget;
+  if (exit.has_jumped) {
+    return jump(exit.step, exit.pc, exit.to_link, budget);
+  }
+  if (budget != 0 && code.try_refetch(*exit.step)) {
+    return exit.step->handler(*this, exit.step, budget);
+  }
+  pc = exit.pc;
+  return budget;
+}
+
+bool Interpreter::find_shortcut(Address address, os::Access access) {
+  if (!translations.knows(address, access)) {
+    return false;
+  }
+  const CacheDirectory::Slot slot =
+      shortcuts.lines().directory.find(translations.recall(address, access) / line_bytes);
   if (slot == CacheDirectory::no_slot) {
+    return false;
+  }
+  for (const os::Access either : {os::Access::read, os::Access::write}) {
+    if (translations.knows(address, either)) {
+      shortcuts.add(address, either, slot);
+    }
+  }
+  return true;
+}
+
+// Tries a load or store again if its line is cached but had no shortcut.
+std::uint64_t Interpreter::search_data(Interpreter& self, Step* step, std::uint64_t budget) {
+  const isa::Definition& definition = step->instruction.definition();
+  const Address address = isa::effective_address(self.hart, step->instruction);
+  if (address % line_bytes > line_bytes - definition.width ||
+      !self.find_shortcut(address, access_of(definition))) {
     return self.hand_back(step, budget);
   }
-  self.slot_of(address) = slot;
   return step->handler(self, step, budget);
 }
 
@@ -88,17 +126,12 @@ std::uint64_t Interpreter::handle(Interpreter& self, Step* step, std::uint64_t b
   if constexpr (definition.is_plain_access()) {
     constexpr os::Access access = access_of(definition);
     const Address address = isa::effective_address(self.hart, step->instruction);
-    if (!self.translations.knows(address, access) ||
-        address % line_bytes > line_bytes - definition.width) [[unlikely]] {
-      return self.hand_back(step, budget);
-    }
-    const CacheDirectory::Slot slot = self.slot_of(address);
-    physical = self.translations.recall(address, access);
-    if (!self.data_lines_.holds(slot, physical)) [[unlikely]] {
+    const DataShortcuts::Shortcut& shortcut = self.shortcuts.of(address, access);
+    if (!shortcut.leads_to(address, definition.width)) [[unlikely]] {
       return search_data(self, step, budget);
     }
-    // Translation leaves the place within the line as it is.
-    data = self.data_lines_.hit_in(slot, address, access == os::Access::write);
+    physical = shortcut.physical(address);
+    data = self.shortcuts.follow(shortcut, address, access);
   }
 
   const auto [flow, target] = isa::execute_as<opcode>(self.hart, step->instruction, step->pc, data);

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "cpu/code_cache.hpp"
-#include "cpu/isa/hart.hpp"
+#include "cpu/core_settings.hpp"
+#include "cpu/host_code.hpp"
 #include "cpu/pipeline.hpp"
 
 namespace memgrove::cpu {
-
-class Window;
 
 inline Operands operands_of(const isa::Instruction& instruction) {
   return {{instruction.rs1, instruction.rs2, instruction.rs3}, {instruction.rd, Operands::nowhere}};
@@ -14,23 +12,29 @@ inline Operands operands_of(const isa::Instruction& instruction) {
 
 // Runs the instructions that cannot fail and find their data among the pipeline's lines, which are
 // nearly all, and hands back any other. Each step's handler ends by calling the next one's, which
-// compiles to a jump.
+// compiles to a jump. Steps that jumps often lead to run as host code.
 class Interpreter {
  public:
   // An unoptimised build takes a stack frame or two for each instruction of one run().
   static constexpr std::uint64_t longest_run = 4096;
 
   // A window hears of each instruction. Any other pipeline hears only how many there were.
-  Interpreter(Pipeline& pipeline, Window* window, os::Process& process, os::Machine& machine);
+  Interpreter(const CoreSettings& settings, Pipeline& pipeline, Window* window,
+              os::Process& process, os::Machine& machine);
 
   // Retires up to `budget` instructions, from 1 to longest_run, and may stop sooner. Returns the
   // instruction at `pc` if the caller has to carry it out. That lasts until `code` is cleared.
   const isa::Instruction* run(std::uint64_t budget);
 
+  // Makes the next accesses to this line quick. False unless its page is known and it is cached.
+  bool find_shortcut(Address address, os::Access access);
+
   isa::Hart hart;
   Address pc = 0;
   Translations translations;
   CodeCache code;
+  DataShortcuts shortcuts;
+  std::uint64_t retired_in_host_code = 0;
 
  private:
   template <isa::Opcode opcode, bool windowed>
@@ -41,19 +45,19 @@ class Interpreter {
   template <bool windowed>
   static CodeCache::Handlers handlers();
 
-  CacheDirectory::Slot& slot_of(Address address) {
-    return data_slots_[address / line_bytes % data_slots_.size()];
+  bool is_hot(const Step& step) const {
+    return step.host_code.in_line != nullptr || step.arrivals >= hot_arrivals_;
   }
+  std::uint64_t run_host_code(Step& step, std::uint64_t budget);
   std::uint64_t jump(Step* known, Address target, Step* to_link, std::uint64_t budget);
   std::uint64_t hand_back(const Step* step, std::uint64_t budget);
 
-  bus::CachedLines& data_lines_;
   Pipeline& pipeline_;
   Window* window_;
   const isa::Instruction* handed_back_ = nullptr;
-  // Where the data cache last had each line. Going by virtual address, the host can look here and
-  // translate at the same time.
-  std::array<CacheDirectory::Slot, 8192> data_slots_{};
+  std::unique_ptr<HostCode> host_code_;
+  std::uint64_t hot_arrivals_;
+  Step* hot_ = nullptr;  // Where the handlers stopped for host code to go on.
 };
 
 }  // namespace memgrove::cpu

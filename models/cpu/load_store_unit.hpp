@@ -60,10 +60,14 @@ class LoadStoreUnit {
                 std::uint64_t store_buffer, std::function<void()> changed);
 
   // Serves a hit that has no pending access to wait for, and may put `ready` off. A load that finds
-  // the wrong data is left to enter(), which is told whose it is.
+  // the wrong data is left to enter(), which is told whose it is and counts it.
   [[gnu::always_inline]] bool try_hit(const LineAccess& access, Tick& ready) {
     const std::uint8_t* cached = queue_of(access.address).empty() ? hit(access, ready) : nullptr;
-    return cached != nullptr && is_right(access, cached);
+    if (cached != nullptr && !is_right(access, cached)) [[unlikely]] {
+      --lines_->directory.use_counter();
+      return false;
+    }
+    return cached != nullptr;
   }
 
   // Accesses enter in program order. A store or an order goes out only once it is committed, which

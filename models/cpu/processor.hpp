@@ -58,6 +58,7 @@ class Processor : public sc_core::sc_module, public bus::Stallable {
   Processor(const sc_core::sc_module_name& name, const CoreSettings& settings, bus::Timing timing,
             bus::RunControl control, Loads loads);
 
+  const CoreSettings& settings() const { return settings_; }
   bool is_skipping() const { return skipping_; }
 
  private:

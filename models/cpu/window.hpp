@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 #include <memory>
 
 #include "cpu/core_settings.hpp"
@@ -9,6 +10,10 @@
 #include "cpu/timeline.hpp"
 
 namespace memgrove::cpu {
+
+namespace x86 {
+class WindowEmitter;
+}
 
 // An out-of-order pipeline. Instructions enter in order, each a fraction of a cycle after the last
 // and not before the one a window earlier has ended. Each starts when its operands are ready, and
@@ -60,6 +65,9 @@ class Window final : public Pipeline {
   std::string waiting_for() const override;
 
  private:
+  // Its code does the usual case of execute().
+  friend class x86::WindowEmitter;
+
   // An end that is not known yet is this plus the instruction's slot, and so later than any other.
   static constexpr Tick unknown = Tick{1} << 63;
   // Leads from one access of an instruction to its next.
@@ -127,7 +135,7 @@ class Window final : public Pipeline {
   Tick front_ = 0;   // When the next instruction may enter, if there is room.
   Tick latest_ = 0;  // Of all known ends.
   std::size_t tail_ = 0;
-  std::vector<Tick> ends_;
+  boost::container::static_vector<Tick, CoreSettings::largest_window> ends_;
   std::array<Tick, link + 1> results_{};
   std::uint64_t retired_;
 

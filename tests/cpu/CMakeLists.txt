@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/tools/cmake/guest.cmake)
 find_program(MEMGROVE_QEMU qemu-riscv64 REQUIRED)
 
-memgrove_test(cpu SOURCES core_test.cpp isa_test.cpp trace_core_test.cpp
+memgrove_test(cpu SOURCES core_test.cpp host_code_test.cpp isa_test.cpp trace_core_test.cpp
   USES memgrove::cpu memgrove::cache)
 set(guests ${CMAKE_CURRENT_BINARY_DIR}/guests)
 target_compile_definitions(cpu_tests PRIVATE GUEST_DIR="${guests}" QEMU="${MEMGROVE_QEMU}")

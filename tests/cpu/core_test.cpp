@@ -9,16 +9,6 @@
 namespace memgrove::cpu::test {
 namespace {
 
-std::vector<std::uint64_t> counts_of(const Rig& rig) {
-  std::vector<std::uint64_t> counts{rig.core.instructions(), rig.core.finished_at()};
-  for (const cache::Cache* cache : {&rig.l1i, &rig.l1d, &rig.l2}) {
-    const cache::CacheStatistics counted = cache->statistics();
-    counts.insert(counts.end(),
-                  {counted.accesses, counted.misses, counted.write_backs, counted.dirty_lines});
-  }
-  return counts;
-}
-
 TEST_CASE("misses, write-backs and fences take the time worked out by hand") {
   const Rig rig(guest("timed"));
   simulate();

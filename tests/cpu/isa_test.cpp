@@ -10,8 +10,10 @@ namespace memgrove::cpu::test {
 namespace {
 
 // Returns the output.
-std::string check_against_qemu(const os::Program& program, Timing timing = Timing::lt) {
-  const Rig rig(program, {.timing = timing, .l1 = {.size = 32 * kib}, .l2 = {.size = mib}});
+std::string check_against_qemu(const os::Program& program, Timing timing = Timing::lt,
+                               const CoreSettings& core = {.execution = Execution::interpreted}) {
+  const Rig rig(program,
+                {.timing = timing, .core = core, .l1 = {.size = 32 * kib}, .l2 = {.size = mib}});
   simulate();
   INFO(rig.core.ending().message);
   std::string output = output_of_qemu(program);
@@ -39,6 +41,11 @@ TEST_CASE("random sequences of every instruction agree with qemu") {
   CHECK(untried == std::set<std::string_view>{"illegal", "ecall", "ebreak", "rdcycle", "rdtime",
                                               "rdinstret", "cbo.clean", "cbo.flush", "cbo.inval",
                                               "roi.begin", "roi.end"});
+}
+
+TEST_CASE("random sequences agree with qemu when they are translated at first sight") {
+  const os::Program program = guest("random_instructions", {"3", "250"});
+  CHECK_FALSE(check_against_qemu(program, Timing::lt, {.hot_arrivals = 0}).empty());
 }
 
 TEST_CASE("random sequences agree with qemu when they go through the window") {

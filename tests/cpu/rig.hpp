@@ -164,6 +164,16 @@ class Rig : public Hierarchy {
   std::vector<std::string> warnings;
 };
 
+inline std::vector<std::uint64_t> counts_of(const Rig& rig) {
+  std::vector<std::uint64_t> counts{rig.core.instructions(), rig.core.finished_at()};
+  for (const cache::Cache* cache : {&rig.l1i, &rig.l1d, &rig.l2}) {
+    const cache::CacheStatistics counted = cache->statistics();
+    counts.insert(counts.end(),
+                  {counted.accesses, counted.misses, counted.write_backs, counted.dirty_lines});
+  }
+  return counts;
+}
+
 // The message of the InputError that ended a run, if any.
 inline std::string refusal_of(const Processor& core) {
   return core.input_error() ? core.ending().message : "";

@@ -6,6 +6,13 @@ pkg_check_modules(Compression REQUIRED IMPORTED_TARGET zlib liblzma libzstd)
 pkg_check_modules(LibElf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc tlm)
 
+include(CMakeDependentOption)
+cmake_dependent_option(MEMGROVE_TRANSLATOR "Translate guest programs to host code" ON
+  "CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64;CMAKE_SIZEOF_VOID_P EQUAL 8" OFF)
+if(MEMGROVE_TRANSLATOR)
+  pkg_check_modules(Xbyak REQUIRED IMPORTED_TARGET xbyak)
+endif()
+
 # SystemC links only with code that names the C++ standard the library was built with.
 include(CheckCXXSourceCompiles)
 block()

@@ -76,6 +76,28 @@ static void rewrite_without_fence(void) {
   printf("%ld %ld %ld %ld", before, stale, after, call(code, 102));
 }
 
+// A loop rewrites a function that it keeps calling, now and then with a fence, and reads enough to
+// push the change out of the data cache. So the old code is hot when the new code arrives.
+static void rewrite_while_hot(void) {
+  static volatile char data[2 * page];
+  char* code = (char*)map_code(3 * page) + 62;
+  for (int i = 0; i < 8; ++i) {
+    put_function(code + i * 1024, 0);
+  }
+  fence_i();
+  long sum = 0;
+  for (int i = 0; i < 3000; ++i) {
+    sum = call(code + (i % 64 < 56 ? 0 : i % 8 * 1024), sum) + data[i * 64 % sizeof data];
+    if (i % 300 == 0) {
+      put_function(code, i / 300);
+    }
+    if (i % 1100 == 0) {
+      fence_i();
+    }
+  }
+  printf("%ld", sum);
+}
+
 // More code than the core keeps decoded.
 static void long_code(void) {
   enum { words = 600000 };
@@ -214,6 +236,13 @@ static void corrupted_output(void) {
   exit(write(STDOUT_FILENO, line + 8, 2));
 }
 
+// The store that fails has succeeded thousands of times.
+static void walk_off_page(void) {
+  for (volatile char* at = used_page(PROT_READ | PROT_WRITE);; ++at) {
+    *at = (uintptr_t)at * 3;
+  }
+}
+
 static void fetch_withdrawn(void) {
   char* code = used_page(PROT_READ | PROT_WRITE | PROT_EXEC) + 8;
   put_function(code, 1);
@@ -238,20 +267,21 @@ static const struct {
   const char* name;
   void (*run)(void);
 } scenarios[] = {
-    SCENARIO(rewrite),          SCENARIO(rewrite_without_fence),
-    SCENARIO(long_code),        SCENARIO(library),
-    SCENARIO(counters),         SCENARIO(spin),
-    SCENARIO(null_read),        SCENARIO(read_past_page),
-    SCENARIO(read_hidden),      SCENARIO(write_read_only),
-    SCENARIO(atomic_read_only), SCENARIO(misaligned_atomic),
-    SCENARIO(wild_clean),       SCENARIO(breakpoint),
-    SCENARIO(illegal_halfword), SCENARIO(privileged),
-    SCENARIO(unknown_csr),      SCENARIO(write_counter),
-    SCENARIO(static_rounding),  SCENARIO(dynamic_rounding),
-    SCENARIO(refused_read),     SCENARIO(fetch_withdrawn),
-    SCENARIO(fetch_past_page),  SCENARIO(abort),
-    SCENARIO(scribble),         SCENARIO(corrupted_miss),
-    SCENARIO(corrupted_hit),    SCENARIO(corrupted_output),
+    SCENARIO(rewrite),           SCENARIO(rewrite_without_fence),
+    SCENARIO(long_code),         SCENARIO(library),
+    SCENARIO(counters),          SCENARIO(spin),
+    SCENARIO(null_read),         SCENARIO(read_past_page),
+    SCENARIO(read_hidden),       SCENARIO(write_read_only),
+    SCENARIO(atomic_read_only),  SCENARIO(misaligned_atomic),
+    SCENARIO(wild_clean),        SCENARIO(breakpoint),
+    SCENARIO(illegal_halfword),  SCENARIO(privileged),
+    SCENARIO(unknown_csr),       SCENARIO(write_counter),
+    SCENARIO(static_rounding),   SCENARIO(dynamic_rounding),
+    SCENARIO(refused_read),      SCENARIO(fetch_withdrawn),
+    SCENARIO(fetch_past_page),   SCENARIO(abort),
+    SCENARIO(scribble),          SCENARIO(corrupted_miss),
+    SCENARIO(corrupted_hit),     SCENARIO(corrupted_output),
+    SCENARIO(rewrite_while_hot), SCENARIO(walk_off_page),
 };
 
 int main(int argc, char** argv) {
