@@ -21,5 +21,8 @@ workload(stream "Sequential reads and writes: a triad over three arrays" stream.
 workload(pointer-chase "Dependent reads: one random cycle through every line" pointer_chase.c)
 workload(random-update "Independent read-modify-writes at random places in a table" random_update.c)
 workload(compute "Shifts and multiplies on a 2 KiB table, with almost no memory traffic" compute.c)
+workload(sort "Quicksort through a comparison function, within the first-level caches" sort.c)
+workload(n-body "Double-precision gravity among 32 bodies, with almost no memory traffic" n_body.c)
+workload(large-code "A machine of 512 functions that outgrow the instruction cache" large_code.c)
 
 file(CONFIGURE OUTPUT ${folder}/index.toml CONTENT "${index}")

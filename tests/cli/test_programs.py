@@ -19,6 +19,9 @@ PROGRAMS = {
     "pointer-chase": ["--count", "2000", "--size", "64KiB"],
     "random-update": ["--count", "2000", "--size", "128KiB"],
     "compute": ["--count", "5000"],
+    "sort": ["--count", "1"],
+    "n-body": ["--count", "2"],
+    "large-code": ["--count", "100"],
     "floating-point": [],
     "stdio-sort": ["one", "two words"],
 }
