@@ -157,7 +157,7 @@ json::value sensitivity_to(const std::string& axis, const Ranking& ranking,
     }
   }
   const auto by_number = [](const json::value& label) {
-    return std::atof(label.as_string().c_str());
+    return std::strtod(label.as_string().c_str(), nullptr);
   };
   if (std::ranges::all_of(labels, [](const json::value& label) {
         return label.as_string().find_first_not_of("0123456789") == json::string::npos;
