@@ -5,13 +5,17 @@
 namespace memgrove {
 
 Calendar::Gap Calendar::first_gap(Time at, Time length) const {
-  std::size_t next = busy_.size();
   if (length == 0) {
-    return {at, next};
+    return {at, busy_.size()};
+  }
+  std::size_t next = std::min(last_found_, busy_.size());
+  while (next < busy_.size() && busy_[next].end <= at) {
+    ++next;
   }
   while (next > 0 && busy_[next - 1].end > at) {
     --next;
   }
+  last_found_ = next;
   for (; next < busy_.size() && busy_[next].start < at + length; ++next) {
     at = busy_[next].end;
   }

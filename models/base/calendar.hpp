@@ -34,6 +34,8 @@ class Calendar {
   Gap first_gap(Time at, Time length) const;
 
   std::vector<Busy> busy_;
+  // Where a search starts, since a gap is usually asked for and then booked.
+  mutable std::size_t last_found_ = 0;
 };
 
 }  // namespace memgrove

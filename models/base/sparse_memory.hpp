@@ -19,7 +19,8 @@ class SparseMemory {
   // Returns whether this is the first write to the line.
   bool write(const Transfer& part);
 
-  // Lets the host start to fetch a line that will soon be read or written.
+  // These let the host start to fetch where a line lies, and some time later the line itself.
+  void expect_later(Address address) const { places_.expect(address / line_bytes); }
   void expect(Address address) const {
     prefetch(line_at(places_.get(address / line_bytes)).data());
   }
@@ -33,7 +34,7 @@ class SparseMemory {
   }
 
   // Lines lie in the order of their first writes. Place 0 stays blank, for all the others.
-  SparseTable<std::uint32_t> places_{gib / line_bytes};
+  SparseTable places_{gib / line_bytes};
   std::vector<ZeroPages> slabs_;
   std::uint32_t last_place_ = 0;
 };

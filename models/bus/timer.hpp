@@ -10,7 +10,7 @@ namespace memgrove::bus {
 
 inline constexpr Time never = std::numeric_limits<Time>::max();
 
-// Calls an action at a simulated instant, from a method process and never from inside `arm`. All
+// Calls an action at a simulated instant, from a method process and never from inside `arm`. Many
 // timers share one process, so that a chain of work at one instant costs the kernel one activation.
 class Timer {
  public:
@@ -28,11 +28,13 @@ class Timer {
 
  private:
   class Agenda;
+  using Set = std::uint64_t;
 
   void bring_forward(Time at);
 
   std::function<void()> action_;
   std::shared_ptr<Agenda> agenda_;
+  Set bit_;
   Time due_ = never;
 };
 

@@ -12,8 +12,9 @@ namespace memgrove::bus {
 
 using Payload = tlm::tlm_generic_payload;
 
+// As sc_time_stamp, but without a call into the shared library.
 inline Time now() {
-  return sc_core::sc_time_stamp().value();
+  return sc_core::sc_get_curr_simcontext()->time_stamp().value();
 }
 
 // The instant that an annotated delay stands for, and the reverse.

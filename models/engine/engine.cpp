@@ -59,6 +59,12 @@ tlm::tlm_sync_enum Engine::nb_transport_bw(bus::Payload& payload, tlm::tlm_phase
 
 unsigned Engine::transport_dbg(bus::Payload& payload) {
   const protection::Layout& layout = design().layout;
+  if (const auto* foresight = payload.get_extension<bus::Foresight>()) {
+    for (const Address address : foresight->addresses) {
+      server_->port().foresee(layout, address, foresight->when);
+    }
+    return 0;
+  }
   unsigned done = 0;
   bool reached = !failure();
   bus::debug_transfer_of(payload, layout.data_bytes())

@@ -26,7 +26,8 @@ void MemoryPort::write(Traffic kind, Address address, ConstBytes data, Time at,
   });
 }
 
-void MemoryPort::foresee(const protection::Layout& layout, Address address) {
+void MemoryPort::foresee(const protection::Layout& layout, Address address,
+                         bus::Foresight::When when) {
   if (layout.depth() == 0) {
     return;
   }
@@ -38,6 +39,7 @@ void MemoryPort::foresee(const protection::Layout& layout, Address address) {
   const std::array addresses{address, layout.trailer_of(leaf), node_above(1), node_above(2),
                              node_above(3)};
   foresight_.extension.addresses = addresses;
+  foresight_.extension.when = when;
   memory->transport_dbg(foresight_);
 }
 

@@ -25,7 +25,7 @@ class MemoryPort : public protection::Port {
   bool poke(Address address, ConstBytes data) final;
 
   // Tells memory of the lines that a request is most likely to need.
-  void foresee(const protection::Layout& layout, Address address);
+  void foresee(const protection::Layout& layout, Address address, bus::Foresight::When when);
 
   LineCounts lines;
 

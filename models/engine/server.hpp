@@ -47,7 +47,7 @@ class Server {
     const RequestRecord record{payload.get_address(), payload.get_data_length(), payload.is_write(),
                                arrival};
     ++requests.of(record).received;
-    port().foresee(design.layout, record.address);
+    port().foresee(design.layout, record.address, bus::Foresight::When::next);
     return record;
   }
 

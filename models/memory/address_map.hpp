@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bit>
+#include <utility>
+#include <vector>
 
 #include "memory/memory_settings.hpp"
 
@@ -24,42 +26,45 @@ class AddressMap {
  public:
   explicit AddressMap(const MemorySettings& settings)
       : column_bits_(std::countr_zero(settings.row_size / line_bytes)),
-        channel_bits_(std::countr_zero(settings.channels)),
-        group_bits_(std::countr_zero(settings.bank_groups)),
-        bank_bits_(std::countr_zero(settings.banks)),
-        bits_below_column_(settings.mapping == Mapping::lines ? channel_bits_ + group_bits_ : 0),
-        place_bits_(channel_bits_ + group_bits_ + bank_bits_ + std::countr_zero(settings.ranks)),
-        hashed_(settings.mapping == Mapping::hashed && place_bits_ > 0) {}
+        below_column_(
+            settings.mapping == Mapping::lines ? settings.channels * settings.bank_groups - 1 : 0),
+        places_(settings.channels * settings.bank_groups * settings.banks * settings.ranks),
+        place_mask_(places_.size() - 1),
+        place_bits_(std::countr_zero(places_.size())),
+        hashed_(settings.mapping == Mapping::hashed && place_bits_ > 0) {
+    for (std::uint64_t place = 0; place < places_.size(); ++place) {
+      std::uint64_t rest = place;
+      const auto take = [&rest](std::uint64_t values) {
+        return static_cast<std::uint32_t>(std::exchange(rest, rest / values) % values);
+      };
+      Location& where = places_[place];
+      where.channel = take(settings.channels);
+      const std::uint32_t group_in_rank = take(settings.bank_groups);
+      const std::uint32_t bank_in_group = take(settings.banks);
+      where.rank = take(settings.ranks);
+      where.group = where.rank * settings.bank_groups + group_in_rank;
+      where.bank = where.group * settings.banks + bank_in_group;
+    }
+  }
 
   Location locate(Address address) const {
-    std::uint64_t rest = address / line_bytes;
-    const std::uint32_t below_column = take(rest, bits_below_column_);
-    rest = rest >> column_bits_ << bits_below_column_ | below_column;
-    std::uint64_t place = take(rest, place_bits_);
-    const std::uint64_t row = rest;
-    while (hashed_ && rest != 0) {
-      place ^= take(rest, place_bits_);
+    const std::uint64_t line = address / line_bytes;
+    std::uint64_t rest = (line >> column_bits_ & ~below_column_) | (line & below_column_);
+    const std::uint64_t row = rest >> place_bits_;
+    for (std::uint64_t above = hashed_ ? row : 0; above != 0; above >>= place_bits_) {
+      rest ^= above;
     }
-    const std::uint32_t channel = take(place, channel_bits_);
-    const std::uint32_t group_in_rank = take(place, group_bits_);
-    const std::uint32_t bank_in_group = take(place, bank_bits_);
-    const auto rank = static_cast<std::uint32_t>(place);
-    const std::uint32_t group = rank << group_bits_ | group_in_rank;
-    return {channel, rank, group, group << bank_bits_ | bank_in_group, row};
+    Location where = places_[rest & place_mask_];
+    where.row = row;
+    return where;
   }
 
  private:
-  static std::uint32_t take(std::uint64_t& from, unsigned bits) {
-    const auto field = static_cast<std::uint32_t>(from & ((1U << bits) - 1));
-    from >>= bits;
-    return field;
-  }
-
   unsigned column_bits_;
-  unsigned channel_bits_;
-  unsigned group_bits_;
-  unsigned bank_bits_;
-  unsigned bits_below_column_;
+  std::uint64_t below_column_;
+  // By the four fields below the row.
+  std::vector<Location> places_;
+  std::uint64_t place_mask_;
   unsigned place_bits_;
   bool hashed_;
 };

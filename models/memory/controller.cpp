@@ -78,8 +78,12 @@ tlm::tlm_sync_enum Controller::nb_transport_fw(bus::Payload& payload, tlm::tlm_p
 }
 
 unsigned Controller::transport_dbg(bus::Payload& payload) {
-  for (const Address address : bus::foreseen_by(payload)) {
-    store_.expect(address);
+  if (const auto* foresight = payload.get_extension<bus::Foresight>()) {
+    for (const Address address : foresight->addresses) {
+      foresight->when == bus::Foresight::When::next ? store_.expect(address)
+                                                    : store_.expect_later(address);
+    }
+    return 0;
   }
   const Transfer whole = bus::debug_transfer_of(payload, store_.capacity());
   whole.for_each_block(line_bytes,
@@ -97,7 +101,7 @@ void Controller::arrived(bus::Payload& payload) {
   responder_->respond(payload, sound ? serve(payload, bus::now()) : bus::now());
 }
 
-Time Controller::serve(bus::Payload& payload, Time at) {
+inline Time Controller::serve(bus::Payload& payload, Time at) {
   const bool is_write = payload.is_write();
   Time done = at;
   bus::transfer_of(payload).for_each_block(line_bytes, [&](const Transfer& part) {

@@ -35,13 +35,15 @@ tlm::tlm_sync_enum FirstTouch::nb_transport_bw(bus::Payload& payload, tlm::tlm_p
 }
 
 unsigned FirstTouch::transport_dbg(bus::Payload& payload) {
-  for (const Address address : bus::foreseen_by(payload)) {
-    supplied_.expect(address / run_bytes);
-  }
-  if (auto* asked = payload.get_extension<bus::TouchedLines>()) {
+  if (const auto* foresight = payload.get_extension<bus::Foresight>()) {
+    for (const Address address : foresight->addresses) {
+      supplied_.expect(address / run_bytes);
+    }
+  } else if (auto* asked = payload.get_extension<bus::TouchedLines>()) {
     asked->lines = lines_supplied();
+  } else {
+    supply(payload);
   }
-  supply(payload);
   return downstream->transport_dbg(payload);
 }
 
@@ -62,32 +64,29 @@ std::vector<Address> FirstTouch::lines_supplied() const {
   return lines;
 }
 
-void FirstTouch::supply(const bus::Payload& payload) {
-  bus::debug_transfer_of(payload, image_bytes_)
-      .for_each_block(line_bytes, [&](const Transfer& part) {
-        if (mark(part.address)) {
-          return;
-        }
-        const InitialImage::Piece piece = image_.piece_at(part.address);
-        for (std::size_t at = 0; piece.bytes.size() > line_bytes && at < piece.bytes.size();
-             at += line_bytes) {
-          mark(piece.address + at);
-        }
-        bus::prepare(piece_payload_, tlm::TLM_WRITE_COMMAND, piece.address, piece.bytes);
-        if (downstream->transport_dbg(piece_payload_) != piece.bytes.size()) {
-          SC_REPORT_ERROR(name(),
-                          "the memory is too small for the image, or takes no debug writes");
-        }
-      });
+inline void FirstTouch::supply(const bus::Payload& payload) {
+  const Transfer whole = bus::debug_transfer_of(payload, image_bytes_);
+  const Address end = whole.address + whole.data.size();
+  for (Address at = whole.address; at < end; at = (at | (line_bytes - 1)) + 1) {
+    if ((supplied_.get(at / run_bytes) & bit_of(at)) == 0) {
+      supply_line(at);
+    }
+  }
 }
 
-bool FirstTouch::mark(Address address) {
-  const std::uint64_t bit = std::uint64_t{1} << address % run_bytes / line_bytes;
-  std::uint64_t& run = supplied_[address / run_bytes];
-  if (run == 0) {
-    runs_supplied_.push_back(address / run_bytes);
+void FirstTouch::supply_line(Address address) {
+  const InitialImage::Piece piece = image_.piece_at(address);
+  for (Address at = piece.address; at < piece.address + piece.bytes.size(); at += line_bytes) {
+    SparseTable::Value& run = supplied_[at / run_bytes];
+    if (run == 0) {
+      runs_supplied_.push_back(at / run_bytes);
+    }
+    run |= bit_of(at);
   }
-  return (std::exchange(run, run | bit) & bit) != 0;
+  bus::prepare(piece_payload_, tlm::TLM_WRITE_COMMAND, piece.address, piece.bytes);
+  if (downstream->transport_dbg(piece_payload_) != piece.bytes.size()) {
+    SC_REPORT_ERROR(name(), "the memory is too small for the image, or takes no debug writes");
+  }
 }
 
 }  // namespace memgrove::memory

@@ -3,6 +3,7 @@
 #include <tlm_utils/passthrough_target_socket.h>
 #include <tlm_utils/simple_initiator_socket.h>
 
+#include <deque>
 #include <vector>
 
 #include "base/initial_image.hpp"
@@ -24,7 +25,7 @@ class FirstTouch : public sc_core::sc_module {
   void renew();
 
  private:
-  static constexpr std::uint64_t run_bytes = 64 * line_bytes;
+  static constexpr std::uint64_t run_bytes = 32 * line_bytes;
 
   void b_transport(bus::Payload& payload, sc_core::sc_time& delay);
   tlm::tlm_sync_enum nb_transport_fw(bus::Payload& payload, tlm::tlm_phase& phase,
@@ -34,15 +35,17 @@ class FirstTouch : public sc_core::sc_module {
   unsigned transport_dbg(bus::Payload& payload);
 
   void supply(const bus::Payload& payload);
+  void supply_line(Address address);
   std::vector<Address> lines_supplied() const;
-  // Returns whether the line was marked already.
-  bool mark(Address address);
+  static SparseTable::Value bit_of(Address address) {
+    return SparseTable::Value{1} << address % run_bytes / line_bytes;
+  }
 
   InitialImage& image_;
   std::uint64_t image_bytes_;
-  // A bit for each line, by run of 64 lines.
-  SparseTable<std::uint64_t> supplied_{4 * gib / run_bytes};
-  std::vector<std::uint64_t> runs_supplied_;
+  // A bit for each line, by run of 32 lines.
+  SparseTable supplied_{4 * gib / run_bytes};
+  std::deque<std::uint64_t> runs_supplied_;
   bus::Payload piece_payload_;
 };
 

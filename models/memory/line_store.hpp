@@ -23,6 +23,7 @@ class LineStore {
     }
   }
 
+  void expect_later(Address address) const { contents_.expect_later(address); }
   void expect(Address address) const { contents_.expect(address); }
 
   void move_and_count(const Transfer& part, bool is_write) {

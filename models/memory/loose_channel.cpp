@@ -37,58 +37,62 @@ LooseChannel::LooseChannel(const MemorySettings& settings, const DeviceTiming& t
 }
 
 // The last visit that starts by `at`. It also forgets the oldest ones.
-inline std::size_t LooseChannel::visit_at(Visits& visits, Time at) {
+inline LooseChannel::Visit* LooseChannel::visit_at(Visits& visits, Time at) {
   if (visits.size() == 2 * remembered_visits) {
     visits.erase(visits.begin(), visits.begin() + remembered_visits);
     visits.front().start = 0;
   }
-  std::size_t index = visits.size() - 1;
-  while (visits[index].start > at) {
-    --index;
+  Visit* visit = &visits.back();
+  while (visit->start > at) {
+    --visit;
   }
-  return index;
+  return visit;
 }
 
-LooseChannel::Booking LooseChannel::book(const Location& where, bool is_write, Time at) {
+[[gnu::flatten]] LooseChannel::Booking LooseChannel::book(const Location& where, bool is_write,
+                                                          Time at) {
   statistics_.count_device_access(is_write);
   Visits& visits = banks_[where.bank];
-  std::size_t index = visit_at(visits, at);
+  Visit* visit = visit_at(visits, at);
+  Visit* const last = &visits.back();
+  const Time shortest = timing_.activate_to_precharge[is_write];
+  // Under load a bank has many gaps that no activate can reach, and this rules them out quickly.
+  const Time soonest_end = visit == last ? 0 : activates_[where.rank].first_free(at) + timing_.ras;
 
-  for (const Time asked = at;; ++index) {
-    Visit& visit = visits[index];
+  for (const Time asked = at;; ++visit) {
     // What was booked earlier but arrives later must give way.
-    const bool is_last = index + 1 == visits.size() || visits[index + 1].asked > asked;
-    const Time limit = is_last ? bus::never : visits[index + 1].start;
-    if (visit.row == where.row && at < visit.closing) {
-      const Column column = find_column(where, is_write, std::max(at, visit.ready));
+    const bool is_last = visit == last || visit[1].asked > asked;
+    const Time limit = is_last ? bus::never : visit[1].start;
+    if (visit->row == where.row && at < visit->closing) {
+      const Column column = find_column(where, is_write, std::max(at, visit->ready));
       // A row hit overtakes conflicts of its own direction only.
-      const bool may_overtake = is_last || visits[index + 1].for_write == is_write;
-      if (column.closable > visit.closing) {
-        at = may_overtake ? visit.closing : at;
+      const bool may_overtake = is_last || visit[1].for_write == is_write;
+      if (column.closable > visit->closing) {
+        at = may_overtake ? visit->closing : at;
       } else if (may_overtake || column.closable <= limit) {
         take_column(where, is_write, true, column);
-        visit.end = std::max(visit.end, column.closable);
-        delay_later_visits(visits, index);
+        visit->end = std::max(visit->end, column.closable);
+        delay_later_visits(visit, last);
         return {column.at, column.at};
       }
     }
 
-    const Time free = std::max(at, visit.end);
-    if (free + timing_.activate_to_precharge[is_write] > limit) {
+    const Time free = std::max(at, visit->end);
+    if (std::max(free + shortest, soonest_end) > limit) {
       continue;
     }
-    const Time precharge = free < visit.closing ? timing_.rp : 0;
+    const Time precharge = free < visit->closing ? timing_.rp : 0;
     const auto [activate, column] = find_activate(where, is_write, free + precharge);
     const Time closable = std::max(activate.at + timing_.ras, column.closable);
     if (closable <= limit) {
       activates_[where.rank].take(activate.slot);
       take_column(where, is_write, false, column);
       const bool stays_open = timing_.keeps_rows_open;
-      visits.insert(
-          visits.begin() + static_cast<std::ptrdiff_t>(index + 1),
+      const auto added = visits.insert(
+          visits.begin() + (visit + 1 - visits.data()),
           {where.row, activate.at - precharge, column.at, closable + (stays_open ? 0 : timing_.rp),
            stays_open ? closing_ : 0, is_write, asked});
-      delay_later_visits(visits, index + 1);
+      delay_later_visits(&*added, &visits.back());
       return {activate.at, column.at};
     }
   }
@@ -110,7 +114,7 @@ inline std::pair<SlotCalendar::Opening, LooseChannel::Column> LooseChannel::find
 
 inline LooseChannel::Column LooseChannel::find_column(const Location& where, bool is_write,
                                                       Time at) {
-  SlotCalendar& group = groups_[is_write][where.group];
+  const SlotCalendar& group = groups_[is_write][where.group];
   SlotCalendar::Opening in_group = group.find(at);
   SlotCalendar::Opening on_bus = bus_[is_write].find(in_group.at);
   while (on_bus.at != in_group.at) {
@@ -149,10 +153,10 @@ inline Time LooseChannel::clear_of_refresh(Time activate, bool is_write) {
 }
 
 // Those visits have been answered already, but whatever follows them still waits its due.
-inline void LooseChannel::delay_later_visits(Visits& visits, std::size_t index) {
-  for (; index + 1 < visits.size() && visits[index + 1].start < visits[index].end; ++index) {
-    Visit& later = visits[index + 1];
-    const Time delay = visits[index].end - later.start;
+inline void LooseChannel::delay_later_visits(Visit* visit, const Visit* last) {
+  for (; visit != last && visit[1].start < visit->end; ++visit) {
+    Visit& later = visit[1];
+    const Time delay = visit->end - later.start;
     later.start += delay;
     later.ready += delay;
     later.end += delay;

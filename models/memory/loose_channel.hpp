@@ -66,13 +66,13 @@ class LooseChannel {
     std::uint64_t bus_slot;
   };
 
-  static std::size_t visit_at(Visits& visits, Time at);
+  static Visit* visit_at(Visits& visits, Time at);
   std::pair<SlotCalendar::Opening, Column> find_activate(const Location& where, bool is_write,
                                                          Time at);
   Column find_column(const Location& where, bool is_write, Time at);
   void take_column(const Location& where, bool is_write, bool row_hit, const Column& column);
   Time clear_of_refresh(Time activate, bool is_write);
-  static void delay_later_visits(Visits& visits, std::size_t index);
+  static void delay_later_visits(Visit* visit, const Visit* last);
 
   const DeviceTiming& timing_;
   MemoryStatistics& statistics_;

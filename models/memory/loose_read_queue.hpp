@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 #include <vector>
 
 #include "base/units.hpp"
@@ -12,24 +12,26 @@ namespace memgrove::memory {
 // not make a read wait for those that were booked earlier but arrive later.
 class LooseReadQueue {
  public:
-  explicit LooseReadQueue(std::size_t depth)
-      : depth_(depth), mask_(std::bit_ceil(depth) - 1), ring_(mask_ + 1) {}
+  explicit LooseReadQueue(std::size_t depth) : depth_(depth), stays_(8 * depth) {}
 
   // When a read that arrives at `at` finds room.
   Time admit(Time at) const {
-    const Stay& first = ring_[first_ & mask_];
+    const Stay& first = stays_[first_];
     return first.arrives <= at ? std::max(at, first.leaves) : at;
   }
 
   void hold(Time arrives, Time leaves) {
-    if (leaves < ring_[first_ & mask_].leaves) {
+    if (leaves < stays_[first_].leaves) {
       return;
     }
-    std::size_t place = first_++ + depth_;
-    for (; place > first_ && ring_[(place - 1) & mask_].leaves > leaves; --place) {
-      ring_[place & mask_] = ring_[(place - 1) & mask_];
+    if (first_ + depth_ == stays_.size()) {
+      std::copy_n(&stays_[std::exchange(first_, 0)], depth_, stays_.begin());
     }
-    ring_[place & mask_] = {arrives, leaves};
+    Stay* place = &stays_[first_++ + depth_];
+    for (; place[-1].leaves > leaves; --place) {
+      place[0] = place[-1];
+    }
+    *place = {arrives, leaves};
   }
 
  private:
@@ -39,9 +41,8 @@ class LooseReadQueue {
   };
 
   std::size_t depth_;
-  std::size_t mask_;
   // From `first_` on, the `depth_` reads that leave last, in that order.
-  std::vector<Stay> ring_;
+  std::vector<Stay> stays_;
   std::size_t first_ = 0;
 };
 

@@ -22,19 +22,20 @@ class SlotCalendar {
   explicit SlotCalendar(Time period)
       : period_(period), reciprocal_(period == 0 ? 0 : ~std::uint64_t{0} / period) {}
 
-  Opening find(Time at) {
+  Opening find(Time at) const {
     const auto own = static_cast<std::uint64_t>(static_cast<__uint128_t>(at) * reciprocal_ >> 64);
-    if (period_ == 0) {
-      return {at, own};
+    std::uint64_t slot = own;
+    std::uint64_t free = free_in(own / page_slots) >> own % page_slots;
+    while (free == 0 && period_ != 0) {
+      slot = (slot | (page_slots - 1)) + 1;
+      free = free_in(slot / page_slots);
     }
-    std::uint64_t page = own / page_slots;
-    std::uint64_t free = ~taken(page) & all << own % page_slots;
-    while (free == 0) {
-      free = ~taken(++page);
-    }
-    const std::uint64_t slot = page * page_slots + std::countr_zero(free);
+    slot += std::countr_zero(free | all << (page_slots - 1));
     return {at + (slot - own) * period_, slot};
   }
+
+  // No user that asks at `at` or later is served before this.
+  Time first_free(Time at) const { return find(at).slot * period_; }
 
   void take(std::uint64_t slot) {
     taken(slot / page_slots) |= std::uint64_t{1} << slot % page_slots;
@@ -56,6 +57,11 @@ class SlotCalendar {
     std::uint64_t number = 0;
     std::uint64_t taken = 0;
   };
+
+  std::uint64_t free_in(std::uint64_t number) const {
+    const Page& page = pages_[number % pages_.size()];
+    return page.number == number ? ~page.taken : all;
+  }
 
   std::uint64_t& taken(std::uint64_t number) {
     Page& page = pages_[number % pages_.size()];

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/frame_allocator.hpp"
+
 namespace memgrove::protection {
 
 // A coroutine that starts at once and runs until something it awaits is not ready. Behind a loosely
@@ -12,7 +14,7 @@ namespace memgrove::protection {
 template <typename Result>
 class [[nodiscard]] Task {
  public:
-  struct promise_type {
+  struct promise_type : FrameAllocator {
     struct ResumeCaller : std::suspend_always {
       std::coroutine_handle<> await_suspend(std::coroutine_handle<promise_type> self) noexcept {
         return self.promise().caller;

@@ -162,6 +162,7 @@ void Player::play_blocking() {
     SlotPool& slots = request_.is_write ? writes : reads;
     at = slots.available(at);
     if (Transaction* transaction = issue(at)) {
+      foresee_next();
       slots.hold_until(bus::transport(downstream, *transaction, at));
       finish(*transaction);
     }
@@ -170,6 +171,14 @@ void Player::play_blocking() {
     }
   }
   wait(bus::delay_until(std::max(reads.drained(), writes.drained())));
+}
+
+void Player::foresee_next() {
+  if (done_ < window_end_ && has_request()) {
+    foresight_.extension.addresses = {&request_.address, 1};
+    foresight_.extension.when = bus::Foresight::When::later;
+    downstream->transport_dbg(foresight_);
+  }
 }
 
 // The next request waits until the target has taken the one before, which is its back-pressure.

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/random.hpp"
 #include "bus/ending.hpp"
+#include "bus/foresight.hpp"
 #include "bus/payload_pool.hpp"
 #include "bus/requester.hpp"
 #include "bus/run_control.hpp"
@@ -60,6 +61,7 @@ class Player : public sc_core::sc_module, public bus::Stallable {
   void refuse(const InputError& error);
 
   void play_blocking();
+  void foresee_next();
 
   void send_next();
   void answered(bus::Payload& payload);
@@ -74,6 +76,7 @@ class Player : public sc_core::sc_module, public bus::Stallable {
   Pacer pacer_;
   Random contents_;
   bus::PayloadPool<Transaction> pool_;
+  bus::PayloadWith<bus::Foresight> foresight_;
 
   // The request that has been read and not issued, if `is_held_`.
   trace::Request request_;
