@@ -19,6 +19,7 @@ template <typename Isa>
 constexpr Kernels table{
     .aes_encrypt = aes_block<Isa, Direction::encrypt>,
     .aes_decrypt = aes_block<Isa, Direction::decrypt>,
+    .aes_rekeyed = aes_rekeyed<Isa>,
     .aes4 = aes4_block<Isa>,
     .multiply_words = multiply_words<Isa>,
     .prince_encrypt = prince::run_one<Isa, Direction::encrypt>,

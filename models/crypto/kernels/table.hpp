@@ -43,6 +43,7 @@ struct MeasKernels {
 struct Kernels {
   Block (*aes_encrypt)(const Aes&, const Block&);
   Block (*aes_decrypt)(const Aes&, const Block&);
+  Block (*aes_rekeyed)(const Block& key, const Block&);
   Block (*aes4)(const std::array<Block, 4>& keys, const Block&);
   std::uint64_t (*multiply_words)(std::uint64_t, std::uint64_t);
   std::uint64_t (*prince_encrypt)(Prince::Key, std::uint64_t);
