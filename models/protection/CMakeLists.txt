@@ -23,7 +23,9 @@ memgrove_library(protection
     key_tree/key_tree_image.cpp
     key_tree/repair.cpp
     layout.cpp
+    modes/chained_mode.cpp
     modes/flat_ocb_mode.cpp
+    modes/lightweight_modes.cpp
     modes/meas_modes.cpp
     modes/modes.cpp
     modes/plan.cpp

@@ -1,15 +1,16 @@
 #include "protection/catalogue.hpp"
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "base/errors.hpp"
 #include "protection/modes/modes.hpp"
 
 namespace memgrove::protection {
+namespace {
 
-std::span<const SchemeDefinition> scheme_catalogue() {
-  static constexpr auto schemes = std::to_array<SchemeDefinition>({
+std::vector<SchemeDefinition>& all_schemes() {
+  static std::vector<SchemeDefinition> schemes{
       {.name = "none", .summary = "Unprotected memory", .tagged = false},
       {.name = "xts",
        .summary = "XTS-AES: confidentiality only",
@@ -63,8 +64,39 @@ std::span<const SchemeDefinition> scheme_catalogue() {
        .leaf_mode = make_meas_v2_ae,
        .node_mode = make_meas_v2_enc,
        .tag_bits = 128},
-  });
+      {.name = "sundae",
+       .summary = "Nonce tree with SUNDAE on one AES core: two passes, and no state of its own",
+       .tree = Tree::nonce,
+       .leaf_mode = make_sundae,
+       .node_mode = make_sundae,
+       .tag_bits = 128,
+       .counters = Counters::plain,
+       .tag_is_iv = true,
+       .one_unit = true},
+      {.name = "lbbb",
+       .summary =
+           "Nonce tree with AES-LBBB on one AES core: one pass, and a new key for each block",
+       .tree = Tree::nonce,
+       .leaf_mode = make_lbbb,
+       .node_mode = make_lbbb,
+       .tag_bits = 128,
+       .counters = Counters::plain,
+       .one_unit = true},
+  };
   return schemes;
+}
+
+}  // namespace
+
+std::span<const SchemeDefinition> scheme_catalogue() {
+  return all_schemes();
+}
+
+void add_scheme(const SchemeDefinition& definition) {
+  if (std::ranges::count(all_schemes(), definition.name, &SchemeDefinition::name) != 0) {
+    throw InputError("there is already a scheme {}", definition.name);
+  }
+  all_schemes().push_back(definition);
 }
 
 const SchemeDefinition& find_scheme(std::string_view name) {

@@ -22,11 +22,18 @@ struct SchemeDefinition {
   std::uint64_t widest_tag_bits = 128;
   Counters counters = Counters::none;
   Recovery recovery = Recovery::none;
+  // A leaf is decrypted with its stored tag, which must therefore be whole.
+  bool tag_is_iv = false;
+  // Leaves and nodes have the same mode, and can share its unit.
+  bool one_unit = false;
 
   bool encrypts() const { return leaf_mode != nullptr; }
 };
 
 std::span<const SchemeDefinition> scheme_catalogue();
+
+// For a scheme outside this library, before main. Throws InputError if the name is taken.
+void add_scheme(const SchemeDefinition& definition);
 
 // Throws InputError for an unknown name.
 const SchemeDefinition& find_scheme(std::string_view name);

@@ -33,6 +33,8 @@ struct CipherJob {
   Bytes stored{};
   Bytes plain{};
   const Transfer* patch = nullptr;
+  // Only a test vector has associated data.
+  const ConstBytes* associated = nullptr;
 
   // When opening a key-tree node for one key: its leading masks, and where that key lies.
   struct Window {
@@ -46,7 +48,8 @@ struct CipherJob {
   // The plaintext is wanted as soon as it is there, before the tag.
   bool hurried = false;
 
-  // Whole tags; the tree truncates them.
+  // Whole tags; the tree truncates them. Where a leaf's tag is its IV, the tree puts the stored one
+  // in `old_tag` before the leaf is opened.
   crypto::Block old_tag{};
   crypto::Block new_tag{};
   Completion decrypted{};  // Only if hurried.

@@ -10,7 +10,8 @@ std::uint64_t unit_count(const Design& design, Unit kind) {
 
 CipherUnits::CipherUnits(const Design& design, const Ciphers& ciphers) {
   for (std::size_t kind = 0; kind < unit_kinds; ++kind) {
-    if (const auto unit = static_cast<Unit>(kind); ciphers.has(unit)) {
+    if (const auto unit = static_cast<Unit>(kind);
+        ciphers.has(unit) && unit_count(design, unit) > 0) {
       pools_[kind] = std::make_unique<UnitPool>(ciphers.mode(unit), design.engine, unit_names[kind],
                                                 unit_count(design, unit));
     }

@@ -17,7 +17,11 @@ class CipherUnits {
 
   CipherUnits(const Design& design, const Ciphers& ciphers);
 
-  UnitPool::Started start(CipherJob& job) const { return pool(job.unit)->start(job); }
+  // Without units of their own, nodes take the leaves'.
+  UnitPool::Started start(CipherJob& job) const {
+    UnitPool* own = pool(job.unit);
+    return (own != nullptr ? own : pool(Unit::leaf))->start(job);
+  }
   // Starts the job and sees it through, so that in RTL it has its unit to itself.
   Ends run(CipherJob& job) const;
   // The same, and completes the job at once.

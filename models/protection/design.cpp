@@ -40,6 +40,10 @@ void resolve_parts(ProtectionSettings& settings, const SchemeDefinition& scheme)
     throw InputError("protection.tag_bits: the tags of {} have {} bits", scheme.name,
                      scheme.widest_tag_bits);
   }
+  if (scheme.tag_is_iv && *settings.tag_bits != scheme.tag_bits) {
+    throw InputError("protection.tag_bits: {} decrypts with its tag, and so needs all {} bits",
+                     scheme.name, scheme.tag_bits);
+  }
 }
 
 void resolve_recovery(ProtectionSettings& settings) {
@@ -142,10 +146,29 @@ ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition&
   return settings;
 }
 
+void resolve_node_units(EngineSettings& engine, const SchemeDefinition& scheme,
+                        const ProtectionSettings& settings) {
+  const bool recovers = settings.recovery != Recovery::none;
+  const std::uint64_t levels = std::max<std::uint64_t>(*settings.depth, 1);
+  engine.mac_units = engine.mac_units.value_or(scheme.one_unit ? (recovers ? 1 : 0) : levels);
+  if (*engine.mac_units > 0 || scheme.tree == Tree::none) {
+    return;
+  }
+  if (!scheme.one_unit) {
+    throw InputError(
+        "engine.mac_units: the leaf unit of {} cannot do its nodes, so it needs 1 or more",
+        scheme.name);
+  }
+  if (recovers) {
+    throw InputError(
+        "engine.mac_units: recovery works on nodes and leaves at once, so it needs 1 or more");
+  }
+}
+
 EngineSettings resolved(EngineSettings engine, const SchemeDefinition& scheme,
-                        std::uint64_t depth) {
+                        const ProtectionSettings& settings) {
   engine.core = engine.resolved_core(scheme.tree != Tree::key);
-  engine.mac_units = engine.mac_units.value_or(std::max<std::uint64_t>(depth, 1));
+  resolve_node_units(engine, scheme, settings);
   engine.log_line_time = engine.log_line_time.value_or(0);
   return engine;
 }
@@ -156,7 +179,7 @@ Design::Design(const ProtectionSettings& wanted, const EngineSettings& hardware,
                std::uint64_t run_seed)
     : definition(find_scheme(wanted.scheme)),
       settings(resolved(wanted, definition)),
-      engine(resolved(hardware, definition, *settings.depth)),
+      engine(resolved(hardware, definition, settings)),
       seed(run_seed),
       layout(lay_out()) {}
 

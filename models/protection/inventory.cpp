@@ -7,12 +7,11 @@ namespace memgrove::protection {
 Inventory::Inventory(const Design& design) {
   const Ciphers ciphers(design);
   for (const Unit kind : {Unit::leaf, Unit::node, Unit::recovery}) {
-    if (!ciphers.has(kind)) {
+    if (!ciphers.has(kind) || unit_count(design, kind) == 0) {
       continue;
     }
     const UnitDesign unit(ciphers.mode(kind), design.engine);
-    std::vector<Block> blocks{
-        {std::string(unit.mode.name), synthesised(unit.mode.name), unit.sequencer_in_rtl}};
+    std::vector<Block> blocks{{unit.block, synthesised(unit.block), unit.sequencer_in_rtl}};
     for (std::size_t role = 0; role < roles; ++role) {
       const CoreDefinition* core = unit.cores[role];
       if (core == nullptr) {

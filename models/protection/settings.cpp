@@ -29,7 +29,7 @@ void ProtectionSettings::declare(Parameters& parameters) {
   parameters.declare("protection.roots", roots, Range::count(1, mib, "roots"),
                      "The most counters or keys kept on chip, each the root of its own tree.");
   parameters.declare("protection.tag_bits", tag_bits, Range::count(8, 128, "bits").multiples_of(8),
-                     "Stored part of each tag. Auto is 64, or 128 for MEAS.");
+                     "Stored part of each tag. Auto is 64, or 128 for MEAS, SUNDAE and AES-LBBB.");
   parameters.declare("protection.counters", counters, {"auto", "none", "plain", "split"},
                      "Counter format. Auto is split for Crystalor, none for MEAS, else plain.");
   parameters.declare("protection.counter_bits", counter_bits, Range::count(4, 64, "bits"),
@@ -73,8 +73,10 @@ void EngineSettings::declare(Parameters& parameters) {
                      "Time to look up a whole path in the metadata cache.");
   parameters.declare("engine.tag_cache_percent", tag_cache_percent, Range::count(0, 100, "percent"),
                      "Share of the metadata cache that holds lines of leaf tags.");
-  parameters.declare("engine.mac_units", mac_units, Range::count(1, 64, "units"),
-                     "Units for tree nodes (MAC, or MEAS's ENC). Auto is one per level.");
+  parameters.declare(
+      "engine.mac_units", mac_units, Range::count(0, 64, "units"),
+      "Units for tree nodes (MAC, or MEAS's ENC). With 0, SUNDAE and AES-LBBB do nodes on their "
+      "leaf units. Auto is one per level, but for these two 0, or 1 with recovery.");
   parameters.declare("engine.ae_units", ae_units, Range::count(1, 64, "units"),
                      "Units for leaves.");
   parameters.declare("engine.core", core, core_choices(),

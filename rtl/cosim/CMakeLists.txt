@@ -1,3 +1,3 @@
 memgrove_library(cosim
-  SOURCES feeds.cpp rtl_sequencer.cpp verilated_units.cpp
+  SOURCES chained_feeds.cpp feeds.cpp rtl_sequencer.cpp verilated_units.cpp
   USES memgrove::rtl_blocks)

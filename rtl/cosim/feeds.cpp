@@ -179,6 +179,7 @@ Feed feed_meas_ae(const Mode& mode, CipherJob& job, const JobShape& shape) {
 
 const Transactor* find_transactor(std::string_view mode) {
   static const std::map<std::string_view, Transactor> transactors{
+      {"aes-lbbb", lbbb_transactor},
       {"flat-ocb-f", {flat_ocb_keys, feed_flat_ocb}},
       {"flat-ocb-m", {flat_ocb_keys, feed_flat_ocb}},
       {"meas-v1-ae", {no_keys, feed_meas_ae}},
@@ -190,6 +191,7 @@ const Transactor* find_transactor(std::string_view mode) {
       {"sit-ae", {sit_ae_keys, feed_sit_ae}},
       {"sit-incremental-mac", {sit_mac_keys, feed_sit_mac<true>}},
       {"sit-mac", {sit_mac_keys, feed_sit_mac<false>}},
+      {"sundae-aes", sundae_transactor},
   };
   const auto found = transactors.find(mode);
   return found == transactors.end() ? nullptr : &found->second;

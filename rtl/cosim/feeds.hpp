@@ -30,6 +30,9 @@ struct Feed {
 
   // The unit's job_count_i.
   std::size_t count = 0;
+  // For a unit that takes any length: the bytes in the last of the blocks, and of what is counted.
+  std::size_t blocks_tail = 0;
+  std::size_t count_tail = 0;
   std::array<std::vector<Beat>, inputs> beats{};
   std::array<Sink, outputs> sinks{};
   std::unique_ptr<protection::LeafBuffer> leaf{};
@@ -46,6 +49,10 @@ struct Transactor {
   std::vector<KeyRegister> (*keys)(const protection::Mode&);
   Feed (*feed)(const protection::Mode&, protection::CipherJob&, const protection::JobShape&);
 };
+
+// For SUNDAE and AES-LBBB.
+extern const Transactor sundae_transactor;
+extern const Transactor lbbb_transactor;
 
 // Null if the mode has no RTL unit.
 const Transactor* find_transactor(std::string_view mode);

@@ -2,14 +2,24 @@
 
 #include <stdexcept>
 
+#include "protection/hardware/core_catalogue.hpp"
+
 namespace memgrove::rtl {
 
 using namespace protection;
 
-RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& transactor)
+// Apart from the index that the cores' masks have in the same stream.
+constexpr std::uint64_t mask_stream_index = std::uint64_t{3} << 62;
+
+RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& transactor,
+                           std::uint64_t seed, Randomness randomness)
     : model_(model),
       mode_(mode),
       transactor_(transactor),
+      keys_(transactor.keys(mode)),
+      shares_(model.width("cipher_data_i") / describe(*mode.cores.cipher).data_bits),
+      randomness_(randomness),
+      masks_(seed, memgrove::Stream::fresh_keys, mask_stream_index),
       job_valid_(model, "job_valid_i"),
       job_ready_(model, "job_ready_o"),
       operation_(model, "job_operation_i"),
@@ -17,6 +27,8 @@ RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& tra
       count_(model, "job_count_i"),
       first_(model, "job_first_i"),
       leading_(model, "job_leading_i"),
+      blocks_tail_(model, "job_blocks_tail_i"),
+      count_tail_(model, "job_count_tail_i"),
       address_(model, "job_address_i"),
       old_nonce_(model, "job_old_nonce_i"),
       new_nonce_(model, "job_new_nonce_i") {
@@ -37,9 +49,43 @@ RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& tra
   inputs_ = {in("stored_in"), in("plain_in"), in("word_in")};
   outputs_ = {out("plain_out"), out("stored_out"), out("old_tag"), out("new_tag")};
   cores_ = {core("cipher"), core("inverse"), core("helper")};
-  for (const KeyRegister& key : transactor.keys(mode)) {
-    const Bytes port = model.port(key.port);
-    std::memcpy(port.data(), key.value.data(), port.size());
+  put_keys();
+}
+
+template <typename Value>
+void RtlSequencer::put(const Wire& wire, const Value& value) {
+  if (shares_ == 1) {
+    wire.put(value);
+    return;
+  }
+  Random same = masks_;
+  split(&value, wire.storage().size() / shares_, wire.storage(), shares_, randomness_,
+        randomness_ == Randomness::fresh ? masks_ : same);
+}
+
+template <typename Value>
+Value RtlSequencer::get(const Wire& wire) const {
+  if (shares_ == 1) {
+    return wire.get<Value>();
+  }
+  Value value{};
+  add_up(wire.storage(), shares_, &value, wire.storage().size() / shares_);
+  return value;
+}
+
+void RtlSequencer::put_keys() {
+  for (const KeyRegister& key : keys_) {
+    CoreKey value{};
+    std::ranges::copy(key.value, value.begin());
+    put({model_, std::string(key.port)}, value);
+  }
+}
+
+void RtlSequencer::put_result(const CoreWires& wires, const Core& core) {
+  if (shares_ > 1 && core.result_shares().size() == wires.result.storage().size()) {
+    std::ranges::copy(core.result_shares(), wires.result.storage().begin());
+  } else {
+    put(wires.result, *core.result());
   }
 }
 
@@ -48,6 +94,10 @@ void RtlSequencer::admit(Flight& flight) {
 }
 
 void RtlSequencer::step(Cycle now, CorePorts& ports) {
+  // The key is split anew for each call.
+  if (shares_ > 1 && ports.front().offered != nullptr) {
+    put_keys();
+  }
   const auto offered = std::ranges::find(jobs_, false, &Job::taken);
   job_valid_.drive(offered != jobs_.end());
   if (offered != jobs_.end()) {
@@ -89,6 +139,8 @@ void RtlSequencer::offer_job(const Job& job) {
   count_.put(job.feed.count);
   first_.put(shape.first_changed);
   leading_.put(shape.leading);
+  blocks_tail_.put(job.feed.blocks_tail);
+  count_tail_.put(job.feed.count_tail);
   address_.put(job.flight.job.address);
   old_nonce_.put(to_wide(job.flight.job.old_nonce));
   new_nonce_.put(to_wide(job.flight.job.new_nonce));
@@ -108,7 +160,7 @@ RtlSequencer::Job* RtlSequencer::offer_beat(Feed::Input input, Cycle now) {
     return nullptr;
   }
   inputs_[input].valid.drive(true);
-  inputs_[input].data.put(beat.value());
+  put(inputs_[input].data, beat.value());
   return &*job;
 }
 
@@ -116,10 +168,9 @@ RtlSequencer::Job* RtlSequencer::offer_beat(Feed::Input input, Cycle now) {
 void RtlSequencer::settle(CorePorts& ports) {
   for (std::size_t role = 0; role < roles; ++role) {
     if (Core* core = ports[role].core) {
-      const CoreData* result = core->result();
-      cores_[role].out_valid.drive(result != nullptr);
-      if (result != nullptr) {
-        cores_[role].result.put(*result);
+      cores_[role].out_valid.drive(core->result() != nullptr);
+      if (cores_[role].out_valid.is_high()) {
+        put_result(cores_[role], *core);
       }
       cores_[role].in_ready.drive(core->ready(true));
     }
@@ -145,9 +196,14 @@ void RtlSequencer::settle(CorePorts& ports) {
     const CoreWires& wires = cores_[role];
     ports[role].offered = nullptr;
     if (wires.in_valid.is_high()) {
-      ports[role].offered =
-          &(core_inputs_[role] = {wires.key.get<CoreKey>(), wires.input.get<CoreData>(),
-                                  wires.tweak.get<std::uint64_t>(), wires.decrypt.is_high()});
+      CoreInput& input = core_inputs_[role];
+      input = {get<CoreKey>(wires.key), get<CoreData>(wires.input),
+               wires.tweak.get<std::uint64_t>(), wires.decrypt.is_high()};
+      if (shares_ > 1) {
+        input.key_shares = wires.key.storage();
+        input.data_shares = wires.input.storage();
+      }
+      ports[role].offered = &input;
     }
   }
 }
@@ -159,7 +215,7 @@ void RtlSequencer::take_beat(Feed::Output output) {
   if (job == jobs_.end()) {
     throw std::runtime_error("the unit gave a result that no job had asked for");
   }
-  job->feed.sinks[output].take(job->written[output]++, outputs_[output].data.get<Wide>());
+  job->feed.sinks[output].take(job->written[output]++, get<Wide>(outputs_[output].data));
 }
 
 void RtlSequencer::retire(Cycle now) {

@@ -22,8 +22,8 @@ protection::UnitParts VerilatedUnits::build(const protection::UnitDesign& design
   const protection::Mode& mode = design.mode;
   if (const Transactor* transactor = find_transactor(mode.name);
       transactor != nullptr && design.sequencer_in_rtl) {
-    parts.sequencer =
-        std::make_unique<RtlSequencer>(domain->add(mode.name, "unit"), mode, *transactor);
+    parts.sequencer = std::make_unique<RtlSequencer>(domain->add(design.block, "unit"), mode,
+                                                     *transactor, seed_, randomness);
   }
   constexpr std::array role_names{"cipher", "inverse", "helper"};
   for (std::size_t role = 0; role < protection::roles; ++role) {

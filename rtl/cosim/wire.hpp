@@ -15,6 +15,7 @@ class Wire {
   Wire(const Model& model, const std::string& name) : storage_(model.port(name)) {}
 
   bool exists() const { return !storage_.empty(); }
+  Bytes storage() const { return storage_; }
 
   bool is_high() const { return exists() && storage_[0] != 0; }
   void drive(bool high) const {

@@ -23,3 +23,10 @@ memgrove_block(NAME meas-v1-enc TOP meas_sponge_unit PARAMETERS Qarma=1'b0 Authe
 memgrove_block(NAME meas-v2-ae TOP meas_sponge_unit SOURCES ${sponge})
 memgrove_block(NAME meas-v2-enc TOP meas_direct_unit
   SOURCES ${common} meas_cipher.sv meas_direct_unit.sv)
+
+# With engine.masking = ti, these two keep their state in the core's three shares.
+set(chain unit_pkg.sv chain_pkg.sv chain_control.sv)
+memgrove_block(NAME sundae-aes TOP sundae_unit SOURCES ${chain} sundae_unit.sv)
+memgrove_block(NAME sundae-aes-ti TOP sundae_unit PARAMETERS Shares=3 SOURCES ${chain} sundae_unit.sv)
+memgrove_block(NAME aes-lbbb TOP lbbb_unit SOURCES ${chain} lbbb_unit.sv)
+memgrove_block(NAME aes-lbbb-ti TOP lbbb_unit PARAMETERS Shares=3 SOURCES ${chain} lbbb_unit.sv)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
 #include "base/errors.hpp"
 
@@ -55,10 +54,6 @@ std::size_t check_ports(const Model& model, CoreKind kind) {
   return shares;
 }
 
-void add_into(std::uint8_t* sum, ConstBytes share) {
-  std::ranges::transform(share, Bytes(sum, share.size()), sum, std::bit_xor<std::uint8_t>{});
-}
-
 }  // namespace
 
 RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed, Randomness randomness)
@@ -93,11 +88,7 @@ const protection::CoreData* RtlCore::result() const {
   if (*out_valid_ == 0) {
     return nullptr;
   }
-  auto* sum = reinterpret_cast<std::uint8_t*>(result_.data());
-  std::memcpy(sum, data_out_.data(), data_bytes_);
-  for (std::size_t share = 1; share < shares_; ++share) {
-    add_into(sum, data_out_.subspan(share * data_bytes_, data_bytes_));
-  }
+  add_up(data_out_, shares_, result_.data(), data_bytes_);
   return &result_;
 }
 
@@ -132,26 +123,19 @@ void RtlCore::tick(const protection::CoreInput* offered, bool taking) {
 }
 
 void RtlCore::drive(const protection::CoreInput& input) {
-  Random masks = random_;
-  split(input.key.data(), key_bytes_, key_, masks);
-  split(input.data.data(), data_bytes_, data_in_, masks);
-  if (randomness_ == Randomness::fresh) {
-    random_ = masks;
+  if (input.data_shares.size() == data_in_.size()) {
+    std::ranges::copy(input.key_shares, key_.begin());
+    std::ranges::copy(input.data_shares, data_in_.begin());
+  } else {
+    Random masks = random_;
+    split(input.key.data(), key_bytes_, key_, shares_, randomness_, masks);
+    split(input.data.data(), data_bytes_, data_in_, shares_, randomness_, masks);
+    if (randomness_ == Randomness::fresh) {
+      random_ = masks;
+    }
   }
   std::memcpy(tweak_.data(), &input.tweak, sizeof input.tweak);
   *decrypt_ = decrypts(kind_, input) ? 1 : 0;
-}
-
-void RtlCore::split(const void* value, std::size_t bytes, Bytes port, Random& masks) const {
-  std::memcpy(port.data(), value, bytes);
-  if (randomness_ == Randomness::zero) {
-    return;
-  }
-  for (std::size_t share = 1; share < shares_; ++share) {
-    const Bytes mask = port.subspan(share * bytes, bytes);
-    masks.fill(mask);
-    add_into(port.data(), mask);
-  }
 }
 
 std::unique_ptr<RtlCore> make_core(ClockDomain& domain, const protection::CoreDefinition& core,

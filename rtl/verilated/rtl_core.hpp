@@ -8,6 +8,7 @@
 #include "base/random.hpp"
 #include "protection/hardware/core_catalogue.hpp"
 #include "rtl/verilated/mask_generator.hpp"
+#include "rtl/verilated/sharing.hpp"
 
 namespace memgrove::rtl {
 
@@ -16,13 +17,6 @@ constexpr bool decrypts(protection::CoreKind kind, const protection::CoreInput& 
   return kind == protection::CoreKind::aes_decrypt ||
          (input.decrypt && kind != protection::CoreKind::aes_encrypt);
 }
-
-// Where a masked core's input shares and random_i come from. Only `fresh` protects anything.
-enum class Randomness {
-  fresh,
-  zero,      // random_i is zero, and so is every input share but the first.
-  repeated,  // random_i keeps one value, and every job is split with the same masks.
-};
 
 // Drives a Verilated core through the ports that docs/cores.md describes. `tick` only sets the
 // inputs: the cycle ends with ClockDomain::clock. An idle core sits that cycle out.
@@ -38,12 +32,12 @@ class RtlCore final : public protection::Core {
   std::size_t random_bits() const { return model_.width("random_i"); }
 
   const protection::CoreData* result() const override;
+  protection::Shares result_shares() const override { return data_out_; }
   bool ready(bool taking) override;
   void tick(const protection::CoreInput* offered, bool taking) override;
 
  private:
   void drive(const protection::CoreInput& input);
-  void split(const void* value, std::size_t bytes, Bytes port, Random& masks) const;
 
   Model& model_;
   protection::CoreKind kind_;

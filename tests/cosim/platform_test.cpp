@@ -93,11 +93,13 @@ TEST_CASE("RTL changes neither memory, nor any answer, nor its instant") {
            {.scheme = "sit-incremental", .update = protection::Update::eager},
            {.scheme = "elm1", .leaf = 256},
            {.scheme = "crystalor", .minor_bits = 2},
+           {.scheme = "sundae"},
+           {.scheme = "lbbb", .counters = protection::Counters::split, .minor_bits = 2},
            {.scheme = "meas-v1", .order = {2}},
            {.scheme = "meas-v2", .leaf = 128}}) {
     for (const auto& [timing, at_once] :
          {std::pair{Timing::lt, 1U}, {Timing::at, 1}, {Timing::at, 30}}) {
-      EngineSettings engine{.mac_units = 2};
+      EngineSettings engine{.mac_units = settings.scheme == "lbbb" ? 0 : 2};
       engine.release = at_once > 1 ? protection::Release::early : engine.release;
       Bench& twin = benches.add(settings, engine, timing, at_once);
       for (const char* what : {"cores", "units"}) {

@@ -13,6 +13,8 @@ inline std::unique_ptr<protection::JobCopy> random_job(const protection::ModeDef
                                                        Random& random) {
   using protection::Operation;
   const bool is_meas = mode.takes == protection::ModeDefinition::Takes::address;
+  const bool is_node = mode.is_chained() && (!mode.encrypts || random.below(3) == 0);
+  const bool encrypts = mode.encrypts && !is_node;
   const std::size_t blocks = 1 + random.below(longest_random_message / mode.block_bytes);
   std::vector<std::uint8_t> stored(blocks * mode.block_bytes);
   random.fill(stored);
@@ -22,7 +24,8 @@ inline std::unique_ptr<protection::JobCopy> random_job(const protection::ModeDef
   }
 
   protection::CipherJob job{
-      .operation = static_cast<Operation>(random.below(is_meas ? 2 : (mode.encrypts ? 3 : 4))),
+      .unit = is_node ? protection::Unit::node : protection::Unit::leaf,
+      .operation = static_cast<Operation>(random.below(is_meas ? 2 : (encrypts ? 3 : 4))),
       .address = random.below(1 << 20) * plain.size(),
       .stored = stored,
       .plain = plain};
@@ -30,8 +33,8 @@ inline std::unique_ptr<protection::JobCopy> random_job(const protection::ModeDef
   job.new_nonce = job.old_nonce;
   random.fill(Bytes(job.new_nonce).last(8));
   random.fill(Bytes(job.old_tag).first(mode.tag_bytes));
-  job.hurried = job.operation == Operation::open && mode.encrypts && mode.tag_bytes > 0 &&
-                random.below(2) == 0;
+  job.hurried =
+      job.operation == Operation::open && encrypts && mode.tag_bytes > 0 && random.below(2) == 0;
 
   const std::size_t first = random.below(blocks);
   const std::size_t count = 1 + random.below(blocks - first);
@@ -44,9 +47,14 @@ inline std::unique_ptr<protection::JobCopy> random_job(const protection::ModeDef
   const std::array<std::uint8_t, 3> enables{0xff, 0, 0xff};
   const Transfer patch{job.address + bytes(first), written,
                        random.below(4) == 0 ? ConstBytes(enables) : ConstBytes(), random.below(3)};
-  if (!is_meas && mode.encrypts && job.operation != Operation::open && random.below(4) > 0) {
+  if (!is_meas && encrypts && job.operation != Operation::open && random.below(4) > 0) {
     job.patch = &patch;
   }
+  const bool has_associated = mode.is_chained() && encrypts && random.below(2) == 0;
+  std::vector<std::uint8_t> associated(has_associated ? 1 + random.below(70) : 0);
+  random.fill(associated);
+  const ConstBytes associated_view = associated;
+  job.associated = has_associated ? &associated_view : nullptr;
   return std::make_unique<protection::JobCopy>(job);
 }
 

@@ -49,7 +49,7 @@ void crowd(const ModeDefinition& definition, const EngineSettings& engine, int j
     std::unique_ptr<RtlUnit::Ticket> ticket{};
   };
   const auto mode = keyed(definition);
-  UnitPool twin(*mode, {.core = engine.core}, "twin", 1);
+  UnitPool twin(*mode, {.core = engine.core, .masking = engine.masking}, "twin", 1);
   UnitPool pool(*mode, engine, "rtl", 1);
   Random random(7, Stream::test);
   std::deque<Pending> pending;
@@ -91,11 +91,95 @@ TEST_CASE("Overlapping jobs in RTL have the twin's results at the twin's instant
   }
 }
 
-// A twin that now and then pretends not to be ready, or not to have its result yet.
+TEST_CASE("So have jobs on a unit in shares, whether its core is RTL or a twin") {
+  for (const char* mode : {"sundae-aes", "aes-lbbb"}) {
+    for (const char* what : {"units", mode}) {
+      EngineSettings engine = in_rtl(what, "serial");
+      engine.masking = CoreMasking::ti;
+      crowd(*find_mode(mode), engine, 6);
+    }
+  }
+}
+
+// Records the shares that go into a core and come out of it.
+class WatchedCore : public Core {
+ public:
+  using Sharing = std::vector<std::uint8_t>;
+
+  explicit WatchedCore(std::unique_ptr<Core> core) : core_(std::move(core)) {}
+
+  const CoreData* result() const override { return core_->result(); }
+  Shares result_shares() const override { return core_->result_shares(); }
+  bool ready(bool taking) override { return core_->ready(taking); }
+  void tick(const CoreInput* offered, bool taking) override {
+    if (taking && result() != nullptr) {
+      results.emplace_back(result_shares().begin(), result_shares().end());
+    }
+    if (offered != nullptr && ready(taking)) {
+      inputs.emplace_back(offered->data_shares.begin(), offered->data_shares.end());
+      keys.emplace_back(offered->key_shares.begin(), offered->key_shares.end());
+    }
+    core_->tick(offered, taking);
+  }
+
+  std::vector<Sharing> inputs;
+  std::vector<Sharing> keys;
+  std::vector<Sharing> results;
+
+ private:
+  std::unique_ptr<Core> core_;
+};
+
+// Seals 16 bytes of associated data and 256 of message, and shows `check` the core.
+void watch_core(const char* name, const EngineSettings& engine,
+                const std::function<void(const WatchedCore&)>& check) {
+  const auto mode = keyed(*find_mode(name));
+  const UnitDesign design(*mode, engine);
+  UnitParts parts = engine.rtl_provider->build(design, "");
+  auto watched = std::make_unique<WatchedCore>(std::move(parts.cores.front()));
+  const WatchedCore& core = *watched;
+  parts.cores.front() = std::move(watched);
+
+  std::vector<std::uint8_t> message(256);
+  const ConstBytes associated = ConstBytes(message).first(16);
+  CipherJob job{
+      .operation = Operation::seal, .stored = message, .plain = message, .associated = &associated};
+  RtlUnit unit(design, std::move(parts), Lockstep::on);
+  unit.dispatch(job, mode->shape(job), 0, 0, 0)->done();
+  check(core);
+}
+
+TEST_CASE("AES-LBBB makes the 19 calls that its paper counts, and SUNDAE 34") {
+  for (const char* what : {"none", "units"}) {
+    watch_core("aes-lbbb", in_rtl(what), [](const auto& core) { CHECK(core.inputs.size() == 19); });
+    watch_core("sundae-aes", in_rtl(what),
+               [](const auto& core) { CHECK(core.inputs.size() == 34); });
+  }
+}
+
+TEST_CASE("A threshold unit hands its core's shares back as they are, under a key in shares") {
+  EngineSettings engine = in_rtl("units", "serial");
+  engine.masking = CoreMasking::ti;
+  // The tenth call from the end takes the result before it unchanged, in both modes.
+  for (const char* mode : {"sundae-aes", "aes-lbbb"}) {
+    watch_core(mode, engine, [](const WatchedCore& core) {
+      const std::size_t call = core.inputs.size() - 10;
+      REQUIRE(core.inputs[call].size() == 3 * crypto::block_bytes);
+      CHECK(core.inputs[call] == core.results[call - 1]);
+      for (std::size_t share = 0; share < 3; ++share) {
+        CHECK(to_block(block_at(core.keys[call], 2 * share)) !=
+              to_block(block_at(core.keys[call - 1], 2 * share)));
+      }
+    });
+  }
+}
+
+// A twin that now and then pretends not to be ready, or not to have its result yet. For a chained
+// mode, it is always ready as it gives up a result.
 class HesitantCore : public Core {
  public:
-  HesitantCore(const CoreDefinition& definition, Random& random)
-      : core_(definition), random_(random) {}
+  HesitantCore(const CoreDefinition& definition, Random& random, bool feeds_back)
+      : core_(definition), random_(random), feeds_back_(feeds_back) {}
 
   const CoreData* result() const override { return shows_ ? core_.result() : nullptr; }
   bool ready(bool taking) override { return willing_ && core_.ready(taking && shows_); }
@@ -104,11 +188,13 @@ class HesitantCore : public Core {
     core_.tick(willing_ ? offered : nullptr, taking && shows_);
     willing_ = random_.below(3) > 0;
     shows_ = held || random_.below(3) > 0;
+    willing_ = willing_ || (feeds_back_ && result() != nullptr);
   }
 
  private:
   TwinCore core_;
   Random& random_;
+  bool feeds_back_;
   bool willing_ = true;
   bool shows_ = true;
 };
@@ -132,7 +218,8 @@ TEST_CASE("A unit survives back-pressure on every port, and a reset in mid-job")
       parts.sequencer = std::move(sequencer);
       for (std::size_t role = 0; role < roles; ++role) {
         if (design.cores[role] != nullptr && round % 3 > 0) {
-          parts.cores[role] = std::make_unique<HesitantCore>(*design.cores[role], random);
+          parts.cores[role] =
+              std::make_unique<HesitantCore>(*design.cores[role], random, definition.is_chained());
         }
       }
       Datapath datapath(design, std::move(parts));
@@ -199,6 +286,10 @@ TEST_CASE("Latency and occupancy on the RTL follow the documented schedules") {
                              {"sit-incremental-mac", reseal, false, 17, 17},
                              {"sit-ae", open, false, 18, 16},
                              {"sit-ae", reseal, true, 32, 32},
+                             {"sundae-aes", open, false, 180, 181},
+                             {"sundae-aes", reseal, true, 361, 362},
+                             {"aes-lbbb", open, false, 110, 111},
+                             {"aes-lbbb", reseal, false, 221, 222},
                              {"meas-v1-ae", seal, false, 38, 38},
                              {"meas-v1-enc", open, false, 35, 34},
                              {"meas-v2-enc", open, false, 17, 16}}) {

@@ -9,11 +9,14 @@
 #include "base/errors.hpp"
 #include "crypto/aes.hpp"
 #include "crypto/ascon.hpp"
+#include "crypto/gift.hpp"
 #include "crypto/meas.hpp"
+#include "crypto/present.hpp"
 #include "crypto/prince.hpp"
 #include "crypto/pxor_hash.hpp"
 #include "crypto/qarma.hpp"
 #include "crypto/sit.hpp"
+#include "crypto/sundae.hpp"
 #include "crypto/xts.hpp"
 #include "support.hpp"
 #include "support/catch.hpp"
@@ -212,6 +215,49 @@ TEST_CASE("MEAS with r1 = 12 and r2 = 9 gives the ciphertexts of its authors' ha
       CHECK(text == known.bytes("ciphertext"));
     }
   }
+}
+
+TEST_CASE("AES under a key that is used once agrees with OpenSSL") {
+  Random random(8, Stream::test);
+  for (const Backend backend : backends()) {
+    const ChainedAes aes(Block{}, backend);
+    for (int trial = 0; trial < 200; ++trial) {
+      const Block key = random_block(random);
+      const Block plain = random_block(random);
+      Block cipher;
+      store_block(aes.encrypt(padded_block(key), padded_block(plain)), cipher);
+      CHECK(cipher == openssl_aes(key, plain));
+    }
+  }
+}
+
+TEST_CASE("GIFT-128 and PRESENT-80 give the published vectors") {
+  for (const KnownAnswer& answer : known_answers("gift128", 3)) {
+    Buffer cipher(block_bytes);
+    store_block(Gift(answer.bytes("key")).encrypt(padded_block(answer.bytes("plaintext"))), cipher);
+    CHECK(cipher == answer.bytes("ciphertext"));
+  }
+  for (const KnownAnswer& answer : known_answers("present80", 4)) {
+    CHECK(Present(answer.bytes("key")).encrypt(answer.word("plaintext")) ==
+          answer.word("ciphertext"));
+  }
+}
+
+// Its authors published no vector, so this follows their Algorithm 1 call by call.
+TEST_CASE("SUNDAE over PRESENT doubles nibble by nibble") {
+  CHECK(Sundae::doubled(std::uint64_t{0xf123'4567'89ab'cde0}) == 0x1234'5678'9a4c'2eff);
+
+  const Buffer key{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+  const Present present(key);
+  std::uint64_t tag = present.encrypt(0xc000'0000'0000'0000);
+  tag = present.encrypt(Sundae::doubled(Sundae::doubled(tag ^ 0x0001'0203'0405'0607)));
+  tag = present.encrypt(Sundae::doubled(tag ^ 0xab80'0000'0000'0000));
+
+  Buffer message{0xab};
+  Buffer found(8);
+  sundae_present(key, {false, {}, ConstBytes(key).first(8), message, message, found});
+  CHECK(boost::endian::load_big_u64(found.data()) == tag);
+  CHECK(message[0] == (present.encrypt(tag) >> 56 ^ 0xab));
 }
 
 }  // namespace

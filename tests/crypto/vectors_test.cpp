@@ -1,5 +1,7 @@
 #include "cli/vectors.hpp"
 
+#include <fmt/ranges.h>
+
 #include <boost/json/serialize.hpp>
 #include <sstream>
 
@@ -51,7 +53,7 @@ std::string changed(const char* algorithm, const char* field, const json::value&
 
 TEST_CASE("Every mode gives the independent vectors, whatever answers the input held") {
   const auto expected = read_vectors("modes.jsonl");
-  REQUIRE(expected.size() == 50);
+  REQUIRE(expected.size() == 76);
   std::string absent;
   std::string wrong;
   for (json::object line : expected) {
@@ -72,6 +74,67 @@ TEST_CASE("Every mode gives the independent vectors, whatever answers the input 
       }
     }
   }
+}
+
+json::object computed(const json::object& line) {
+  const Outcome outcome = compute(json::serialize(line));
+  REQUIRE(outcome.error.empty());
+  return outcome.emitted.at(0);
+}
+
+TEST_CASE("SUNDAE gives its designers' SUNDAE-GIFT vectors") {
+  int count = 0;
+  for (const json::object& expected : read_vectors("primitives.jsonl")) {
+    if (expected.at("algorithm") == "sundae-gift") {
+      json::object line = expected;
+      line["output"] = line["tag"] = "";
+      CHECK(computed(line) == expected);
+      ++count;
+    }
+  }
+  CHECK(count == 23);
+}
+
+TEST_CASE("The chained modes open what they seal, at any length, and notice a change") {
+  Random random(1, Stream::test);
+  const auto hex = [&](std::size_t bytes) {
+    return fmt::format("{:02x}", fmt::join(random_bytes(random, bytes), ""));
+  };
+  for (const std::string name : {"aes-lbbb", "sundae-aes", "sundae-gift", "sundae-present"}) {
+    for (std::size_t bytes = 1; bytes <= 50; ++bytes) {
+      const json::object given{{"algorithm", name},
+                               {"key", hex(name == "sundae-present" ? 10 : 16)},
+                               {name == "aes-lbbb" ? "nonce" : "unused", hex(16)},
+                               {"ad", hex(random.below(70))},
+                               {"input", hex(bytes)}};
+      const json::object sealed = computed(given);
+      json::object line = given;
+      line["operation"] = "open";
+      line["input"] = sealed.at("output");
+      line["stored_tag"] = sealed.at("tag");
+      CHECK(computed(line).at("output") == given.at("input"));
+      CHECK(computed(line).at("tag") == sealed.at("tag"));
+      char& digit = line["input"].as_string()[random.below(2 * bytes)];
+      digit = digit == '0' ? '1' : '0';
+      CHECK(computed(line).at("tag") != sealed.at("tag"));
+    }
+  }
+}
+
+TEST_CASE("In a tree, a nonce leads SUNDAE's associated data, and a node is associated data") {
+  const std::string nonce(32, 'a');
+  const std::string text(64, 'b');
+  const auto tag = [](const char* algorithm, json::object line) {
+    line["algorithm"] = algorithm;
+    line["key"] = std::string(32, 'c');
+    return computed(line).at("tag");
+  };
+  CHECK(tag("sundae-aes", {{"nonce", nonce}, {"input", text}}) ==
+        tag("sundae-aes", {{"ad", nonce}, {"input", text}}));
+  CHECK(tag("sundae-aes", {{"node", true}, {"nonce", nonce}, {"input", text}}) ==
+        tag("sundae-aes", {{"ad", nonce + text}, {"input", ""}}));
+  CHECK(tag("aes-lbbb", {{"node", true}, {"nonce", nonce}, {"input", text}}) ==
+        tag("aes-lbbb", {{"nonce", nonce}, {"ad", text}, {"input", ""}}));
 }
 
 TEST_CASE("A vectors file may be untidy, and its other fields are kept") {
@@ -102,6 +165,15 @@ TEST_CASE("A bad vector is refused with its file, line and cause") {
       {changed("pxor-mac", "key", "abcd"), "a key of 32 bytes, found 2"},
       {changed("pxor-mac", "nonce", "00"), "a nonce of 16 bytes, found 1"},
       {changed("pxor-mac", "ad", "00"), "no \"ad\""},
+      {changed("sundae-aes", "operation", "open"), "a string field \"stored_tag\""},
+      {changed("sundae-aes", "node", 1), "\"node\" to be true or false"},
+      {changed("sundae-aes", "node", true), "a string field \"nonce\""},
+      {changed("sundae-aes", "algorithm", "sundae-present"), "a key of 10 bytes, found 16"},
+      {R"({"algorithm":"sundae-aes","key":"","nonce":"","ad":"00","input":""})", "no \"ad\""},
+      {R"({"algorithm":"sundae-gift","key":"","nonce":"00","input":""})", "a nonce of 0, 8, 12 or"},
+      {changed("aes-lbbb", "key", "00"), "a key of 16 bytes, found 1"},
+      {changed("aes-lbbb", "ad", json::string(34818, '0')), "at most 17408 bytes of associated"},
+      {changed("aes-lbbb", "input", json::string(34818, '0')), "a message of 1 to 17408 bytes"},
       {changed("flat-ocb-f", "input", ""), "a message of 16 to 17408 bytes in steps of 16"},
       {changed("meas-v1-ae", "input", "00"), "a message of 8 to 17408 bytes in steps of 8"},
       {changed("sit-ae", "input", json::string(64, '0')), "a key of at least 64 bytes"},
@@ -134,7 +206,7 @@ TEST_CASE("Unknown algorithms are skipped, and named at the end") {
   CHECK(outcome.emitted.size() == 2);
   CHECK_THAT(outcome.error,
              ContainsSubstring(R"(my.jsonl:2: skipped the lines of "gcm" (first on line 2), )"
-                               R"("ccm" (first on line 4); expected one of flat-ocb-f, )"));
+                               R"("ccm" (first on line 4); expected one of aes-lbbb, )"));
 
   std::string many;
   for (int i = 0; i < 1000; ++i) {

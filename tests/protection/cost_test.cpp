@@ -49,6 +49,34 @@ TEST_CASE("MEAS takes its levels in sequence") {
   CHECK(cost({.scheme = "meas-v1", .depth = 5}).verify_cycles == 5 * (3 + 14 + 2) + 22);
 }
 
+TEST_CASE("On one serial core, a path costs the sum of its calls") {
+  const auto cycles = [](const char* scheme, std::optional<std::uint64_t> node_units) {
+    const EngineSettings engine{.mac_units = node_units, .core = "serial"};
+    const Cost found = cost_of(Design({.scheme = scheme, .depth = 3}, engine, 1));
+    return std::pair{found.verify_cycles, found.key_bits};
+  };
+  using Expected = std::pair<std::uint64_t, std::uint64_t>;
+  // A node of four counters is two blocks. Each job starts a cycle after the one before has ended.
+  CHECK(cycles("sundae", {}) == Expected{(3 * 4 + 10) * 217 + 3, 128});
+  CHECK(cycles("lbbb", {}) == Expected{(3 * 3 + 6) * 218 + 3, 128});
+  CHECK(cycles("lbbb", 3) == Expected{6 * 218, 128});
+}
+
+TEST_CASE("A chained mode waits for the longest leaf on the slowest core") {
+  const EngineSettings engine{.mac_units = 1, .core = "serial", .masking = CoreMasking::dom1};
+  CHECK(
+      cost_of(Design({.scheme = "sundae", .depth = 1, .leaf = 4 * kib}, engine, 1)).update_cycles ==
+      2 * (2 + 2 * 256) * 257 + 1);
+}
+
+TEST_CASE("Only a scheme with one mode and no recovery can do without units for nodes") {
+  CHECK_THROWS_WITH(Design({}, {.mac_units = 0}, 1), ContainsSubstring("mac_units: the leaf unit"));
+  const ProtectionSettings recovering{.scheme = "lbbb", .recovery = Recovery::scue};
+  CHECK_THROWS_WITH(Design(recovering, {.mac_units = 0}, 1),
+                    ContainsSubstring("mac_units: recovery"));
+  CHECK(Design(recovering, {}, 1).engine.mac_units == 1);
+}
+
 TEST_CASE("Storage matches the papers") {
   const auto percent = [](ProtectionSettings settings) {
     settings.size = gib;
@@ -86,7 +114,7 @@ TEST_CASE("The layout matches hand arithmetic") {
   CHECK(sgx.layout.roots() == 384);
   CHECK(Design({.size = pib, .arity = 2}, {}, 1).layout.depth() == 44);
   for (const SchemeDefinition& scheme : test::tree_schemes()) {
-    CHECK(Design({.scheme = std::string(scheme.name)}, {}, 1).layout.level(0).node_bytes == 64);
+    CHECK(Design({.scheme = std::string(scheme.name)}, {}, 1).layout.level(0).slot_bytes == 64);
   }
 }
 
@@ -102,6 +130,7 @@ TEST_CASE("A design that makes no sense is refused with its key") {
       {{.order = {2}}, "order: only MEAS"},
       {{.scheme = "meas-v1", .depth = 3, .order = {1, 2}}, "order: give one value, or 4"},
       {{.scheme = "sit", .tag_bits = 128}, "tag_bits"},
+      {{.scheme = "sundae", .tag_bits = 64}, "tag_bits: sundae decrypts with its tag"},
       {{.scheme = "crystalor", .counter_bits = 8}, "minor_bits"},
       {{.scheme = "crystalor", .arity = 8, .group = 16}, "group"},
       {{.scheme = "crystalor", .arity = 1024, .minor_bits = 16}, "initial"},

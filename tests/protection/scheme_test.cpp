@@ -34,6 +34,9 @@ std::unique_ptr<Rig> random_rig(std::uint64_t seed) {
   settings.size = settings.leaf * (1 + random.below(settings.leaf == 4096 ? 12 : 200));
   settings.roots = pick<std::uint64_t>(random, {1, 1, 3, 8});
   settings.tag_bits = 8 * (5 + random.below(scheme.widest_tag_bits / 8 - 4));
+  if (scheme.tag_is_iv) {
+    settings.tag_bits = scheme.tag_bits;
+  }
   settings.update = pick(random, {Update::lazy, Update::eager});
   settings.initial = pick(random, {Initial::fresh, Initial::aged});
   if (scheme.tree == Tree::nonce) {

@@ -57,6 +57,7 @@ class Skipped {
     std::vector<std::string_view> known(protection::mode_catalogue().size());
     std::ranges::transform(protection::mode_catalogue(), known.begin(),
                            &protection::ModeDefinition::name);
+    std::ranges::transform(host_algorithms(), std::back_inserter(known), &HostAlgorithm::name);
     throw InputError("{}:{}: skipped the lines of {}{}; expected one of {}", file_name,
                      entries_.front().line, fmt::join(unknown, ", "), more_ ? " and others" : "",
                      fmt::join(known, ", "));
@@ -114,15 +115,15 @@ std::optional<json::object> compute_next(LineReader& lines, Skipped& skipped,
   while (const auto line = lines.next()) {
     json::object fields = parse_object(*line);
     const std::string_view name = text_field(fields, "algorithm");
-    const protection::ModeDefinition* mode = protection::find_mode(name);
-    if (mode == nullptr) {
+    const auto on_host = std::ranges::find(host_algorithms(), name, &HostAlgorithm::name);
+    if (const protection::ModeDefinition* mode = protection::find_mode(name)) {
+      compute_vector(fields, *mode, bench);
+    } else if (on_host != host_algorithms().end()) {
+      compute_vector(fields, *on_host);
+    } else {
       skipped.add(name, lines.number());
       continue;
     }
-    if (fields.contains("ad") && !text_field(fields, "ad").empty()) {
-      throw InputError("expected no \"ad\": {} takes no associated data", name);
-    }
-    compute_vector(fields, *mode, bench);
     return fields;
   }
   return std::nullopt;

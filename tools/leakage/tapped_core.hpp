@@ -17,6 +17,7 @@ class TappedCore final : public protection::Core {
       : core_(std::move(core)), listener_(std::move(listener)) {}
 
   const protection::CoreData* result() const override { return core_->result(); }
+  protection::Shares result_shares() const override { return core_->result_shares(); }
   bool ready(bool taking) override { return core_->ready(taking); }
 
   void tick(const protection::CoreInput* offered, bool taking) override {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace memgrove::protection {
 
@@ -18,11 +19,17 @@ inline constexpr std::size_t core_kinds = 8;
 using CoreKey = std::array<Wide, 4>;
 using CoreData = std::array<Wide, 3>;
 
+// A port's storage, with its shares side by side.
+using Shares = std::span<const std::uint8_t>;
+
 struct CoreInput {
   CoreKey key{};
   CoreData data{};
   std::uint64_t tweak = 0;
   bool decrypt = false;
+  // The same key and data, if they come from a unit that keeps them in shares.
+  Shares key_shares{};
+  Shares data_shares{};
 };
 
 // A cipher core, one clock cycle at a time. Results leave in the order of their inputs.
@@ -32,6 +39,8 @@ class Core {
 
   // The result that is on offer in this cycle, or null.
   virtual const CoreData* result() const = 0;
+  // Its shares, unless the core is a twin.
+  virtual Shares result_shares() const { return {}; }
   // Whether an input would be accepted in this cycle. `taking` is the output's ready signal.
   virtual bool ready(bool taking) = 0;
   // Ends the cycle. `offered` may be null, and is ignored unless the core is ready.

@@ -40,7 +40,7 @@ Cycle Datapath::run_until(const Flight& flight, std::optional<Cycle> Flight::* m
     } catch (const std::runtime_error& error) {
       fail(flight, error.what());
     }
-    if (!running_.empty() && now_ - last_input_ > most_quiet_cycles) {
+    if (!running_.empty() && now_ > quiet_from_ + most_quiet_cycles) {
       const auto owing = std::ranges::find_if(owed_, [](auto count) { return count > 0; });
       fail(flight, fmt::format("{} has not answered for {} cycles",
                                owing != owed_.end() ? design_.cores[owing - owed_.begin()]->name
@@ -56,7 +56,8 @@ void Datapath::step() {
   if (!waiting_.empty() && now_ >= room_from_ && waiting_.front()->start <= time + period_ / 2) {
     Flight& flight = *running_.emplace_back(std::move(waiting_.front()));
     waiting_.pop_front();
-    flight.admitted = last_input_ = now_;
+    flight.admitted = now_;
+    quiet_from_ = std::max(quiet_from_, now_ + flight.data_delay);
     room_from_ = now_ + flight.occupancy;
     parts_.sequencer->admit(flight);
   }
@@ -74,7 +75,7 @@ void Datapath::step() {
     }
     if (offered != nullptr && core->ready(taking)) {
       use_[role].first = use_[role].first.value_or(now_);
-      last_input_ = now_;
+      quiet_from_ = std::max(quiet_from_, now_);
       ++owed_[role];
     }
     core->tick(offered, taking);

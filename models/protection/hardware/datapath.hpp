@@ -68,7 +68,8 @@ class Datapath {
   std::vector<std::shared_ptr<Flight>> running_;
   Cycle now_ = 0;
   Cycle room_from_ = 0;
-  Cycle last_input_ = 0;
+  // The last input of a core, or the arrival of a message if that is later.
+  Cycle quiet_from_ = 0;
   Cycle origin_cycle_ = 0;
   Time origin_ = 0;
   std::array<CoreUse, roles> use_{};

@@ -22,6 +22,10 @@ class JobCopy {
       patch_ = {original.patch->address, patch_data_, patch_enables_, original.patch->phase};
       job.patch = &patch_;
     }
+    if (original.associated != nullptr) {
+      associated_bytes_.assign(original.associated->begin(), original.associated->end());
+      job.associated = &(associated_ = associated_bytes_);
+    }
   }
   JobCopy(const JobCopy&) = delete;
   JobCopy& operator=(const JobCopy&) = delete;
@@ -34,6 +38,8 @@ class JobCopy {
   std::vector<std::uint8_t> patch_data_;
   std::vector<std::uint8_t> patch_enables_;
   Transfer patch_;
+  std::vector<std::uint8_t> associated_bytes_;
+  ConstBytes associated_;
 };
 
 }  // namespace memgrove::protection

@@ -26,7 +26,7 @@ std::uint64_t unit_clock(const UnitDesign& design, const EngineSettings& engine)
                         std::ranges::count(aes_rounds, block) == 0;
     return (scales ? own : round)->critical_path;
   };
-  Time longest = path_of(design.mode.name);
+  Time longest = path_of(design.block);
   for (const CoreDefinition* core : design.cores) {
     longest = std::max(longest, core != nullptr ? path_of(core->name) : 0);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "protection/hardware/unit_clock.hpp"
 #include "protection/modes/modes.hpp"
 
@@ -16,16 +17,33 @@ bool lists(const EngineSettings& engine, std::initializer_list<std::string_view>
   return std::ranges::find_first_of(engine.rtl, names) != engine.rtl.end();
 }
 
+void check_feedback(const CoreDefinition& core, const Mode& mode) {
+  if (core.timing.interval > core.timing.latency) {
+    throw InputError(
+        "engine.core: {} keeps its state in the core, which must take an input in the cycle in "
+        "which it gives up a result; {} has a latency of {} and an interval of {}",
+        mode.name, core.name, core.timing.latency, core.timing.interval);
+  }
+}
+
 }  // namespace
 
 UnitDesign::UnitDesign(const Mode& carried_out, const EngineSettings& engine)
-    : mode(carried_out),
-      sequencer_in_rtl(find_mode(mode.name) != nullptr && lists(engine, {"units", mode.name})) {
+    : mode(carried_out), block(mode.name) {
   for (std::size_t role = 0; role < roles; ++role) {
     if (const std::optional<CoreKind> kind = mode.cores.in(static_cast<Role>(role))) {
       cores[role] = &select_core(*kind, engine);
       const std::string_view family = families[static_cast<std::size_t>(*kind)];
       core_in_rtl[role] = lists(engine, {"units", "cores", family, cores[role]->name});
+    }
+  }
+  if (const ModeDefinition* definition = find_mode(mode.name)) {
+    if (definition->has_threshold_unit && engine.masking == CoreMasking::ti) {
+      block += "-ti";
+    }
+    sequencer_in_rtl = definition->has_unit && lists(engine, {"units", mode.name});
+    if (definition->is_chained()) {
+      check_feedback(*cores[static_cast<std::size_t>(Role::cipher)], mode);
     }
   }
   clock = unit_clock(*this, engine);
@@ -42,7 +60,11 @@ std::vector<std::string> rtl_choices() {
       choices.emplace_back(name);
     }
   };
-  std::ranges::for_each(mode_catalogue(), add, &ModeDefinition::name);
+  for (const ModeDefinition& mode : mode_catalogue()) {
+    if (mode.has_unit) {
+      add(mode.name);
+    }
+  }
   std::ranges::for_each(families, add);
   std::ranges::for_each(core_catalogue(), add, &CoreDefinition::name);
   std::ranges::for_each(user_cores(), add, &UserCore::name);

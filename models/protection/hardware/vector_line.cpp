@@ -7,7 +7,12 @@
 namespace memgrove::protection {
 
 std::string vector_line(const Mode& mode, const CipherJob& before, const CipherJob& after) {
-  const ModeDefinition& definition = *find_mode(mode.name);
+  const ModeDefinition* known = find_mode(mode.name);
+  if (known == nullptr) {
+    return fmt::format("(memgrove vectors does not offer {})", mode.name);
+  }
+  const ModeDefinition& definition = *known;
+  const bool encrypts = definition.encrypts_for(before.unit);
   const bool opens = before.operation == Operation::open;
   const bool has_old = !opens && before.operation != Operation::seal;
   const crypto::Block& nonce = opens ? before.old_nonce : before.new_nonce;
@@ -24,19 +29,28 @@ std::string vector_line(const Mode& mode, const CipherJob& before, const CipherJ
   };
 
   bytes("key", mode.key.empty() ? ConstBytes(nonce) : mode.key);
-  if (definition.takes == ModeDefinition::Takes::nonce) {
+  if (encrypts != definition.encrypts) {
+    line += R"(,"node":true)";
+  }
+  if (definition.takes != ModeDefinition::Takes::nonce && !definition.is_chained()) {
+    number("address", before.address);
+  } else if (mode.shape(before).has_nonce) {
     bytes("nonce", nonce);
     if (has_old) {
       bytes("old_nonce", before.old_nonce);
     }
-  } else {
-    number("address", before.address);
+  }
+  if (before.associated != nullptr) {
+    bytes("ad", *before.associated);
+  }
+  if (encrypts && definition.tag_is_iv && (opens || has_old)) {
+    tag("stored_tag", before.old_tag);
   }
   if (has_old) {
     bytes("old_input", before.stored);
     tag("old_tag", after.old_tag);
   }
-  if (!has_old || !definition.encrypts) {
+  if (!has_old || !encrypts) {
     bytes("input", opens ? before.stored : after.plain);
   } else if (const Transfer* patch = before.patch) {
     bytes("input", patch->data);
@@ -54,7 +68,7 @@ std::string vector_line(const Mode& mode, const CipherJob& before, const CipherJ
     number("offset", before.window.offset);
     number("length", before.window.length);
   }
-  bytes("output", definition.encrypts ? vector_output(after) : std::vector<std::uint8_t>());
+  bytes("output", encrypts ? vector_output(after) : std::vector<std::uint8_t>());
   tag("tag", opens ? after.old_tag : after.new_tag);
   return line + '}';
 }

@@ -12,10 +12,12 @@ struct JobShape {
   Operation operation = Operation::open;
   std::uint32_t blocks = 0;
   // For a MAC, the blocks that differ. For an AE, those replaced without being read. For a node
-  // of keys, those wanted, besides the `leading` masks.
+  // of keys, those wanted, besides the `leading` masks. In a chained mode, the associated data
+  // leads.
   std::uint32_t changed = 0;
   std::uint32_t first_changed = 0;
   std::uint32_t leading = 0;
+  bool has_nonce = true;
 
   bool operator==(const JobShape&) const = default;
 

@@ -23,17 +23,34 @@ ModeFactory make_meas_v1_enc;
 ModeFactory make_meas_v2_ae;
 ModeFactory make_meas_v2_enc;
 
+ModeFactory make_sundae;
+ModeFactory make_lbbb;
+
+// What `memgrove vectors` and co-simulation know of a mode.
 struct ModeDefinition {
   std::string_view name;
   ModeFactory* make;
-  // What a test vector has besides a key: a nonce, an address, or an optional count of blocks.
-  enum class Takes { nonce, address, position } takes;
+  // What a test vector has besides a key: a nonce, an address, an optional count of blocks, or for
+  // a ChainedMode associated data, beside the nonce or in its place.
+  enum class Takes { nonce, address, position, nonce_and_data, nonce_or_data } takes;
   bool encrypts;
   std::size_t block_bytes;
   std::size_t tag_bytes;
+  // An RTL block of the mode's name, and one with "-ti" added that keeps its state in shares.
+  bool has_unit = false;
+  bool has_threshold_unit = false;
+  bool tag_is_iv = false;
+
+  bool is_chained() const {
+    return takes == Takes::nonce_and_data || takes == Takes::nonce_or_data;
+  }
+  // A ChainedMode only authenticates a node.
+  bool encrypts_for(Unit unit) const { return encrypts && !(is_chained() && unit == Unit::node); }
 };
 
 std::span<const ModeDefinition> mode_catalogue();
+// For a mode outside this library, before main. Throws InputError if the name is taken.
+void add_mode(const ModeDefinition& definition);
 // Null if there is none.
 const ModeDefinition* find_mode(std::string_view name);
 

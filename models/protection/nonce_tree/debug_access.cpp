@@ -36,7 +36,7 @@ bool NonceTree::debug_access(const Transfer& transfer, bool is_write) {
   const std::optional<std::uint64_t> counter = peek_counter(layout_.depth(), leaf);
   if (!counter || leaves_.find(key_of(layout_.depth(), leaf)) != nullptr ||
       !port_.peek(address, stored) || !trailers_.peek(leaf, tag) ||
-      !tag_matches(sealer_.leaf_tag(Operation::open, leaf, *counter, stored, plain), tag)) {
+      !tag_matches(sealer_.leaf_tag(Operation::open, leaf, *counter, stored, plain, tag), tag)) {
     return false;
   }
   if (!is_write) {

@@ -221,6 +221,10 @@ void NonceTree::start_job(Batch& batch, Step& step, const Transfer* patch) {
   job.old_nonce = crypto::make_nonce(job.address, step.old_counter);
   job.nonce_at = std::max(batch.start, step.parent != nullptr ? step.parent->arrived.time() : 0);
   job.data_at = step.checks ? node.arrived.time() : node.trusted.time();
+  if (design_.definition.tag_is_iv && step.checks && is_leaf(node)) {
+    std::ranges::copy(stored_tag(step), job.old_tag.begin());
+    job.data_at = std::max(job.data_at, step.trailer->arrived.time());
+  }
   if (step.rewrites) {
     job.operation = step.checks ? Operation::reseal : Operation::seal;
     job.new_nonce = crypto::make_nonce(job.address, new_counter);

@@ -92,6 +92,7 @@ Task<Time> NonceTree::redo(Time at) {
                   .plain = plain,
                   .nonce_at = at};
     job.data_at = co_await moved;
+    std::ranges::copy(tag, job.old_tag.begin());
     port_.submit(job);
     at = co_await job.done;
     if (!tag_matches(job.old_tag, tag)) {

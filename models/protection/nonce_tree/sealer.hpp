@@ -25,7 +25,8 @@ class Sealer {
 
   // Opens `stored` into `plain`, or seals `plain` into `stored`, and returns the tag.
   crypto::Block leaf_tag(Operation operation, std::uint64_t leaf, std::uint64_t counter,
-                         Bytes stored, Bytes plain) {
+                         Bytes stored, Bytes plain, ConstBytes stored_tag = {}) {
+    std::ranges::copy(stored_tag, job_.old_tag.begin());
     return run(Unit::leaf, operation, layout_.address_of(layout_.depth(), leaf), counter, stored,
                plain);
   }

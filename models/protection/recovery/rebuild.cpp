@@ -148,15 +148,23 @@ Task<Time> Rebuild::check_leaves(const Level::value_type& lowest, Time at) {
       port_.read(Traffic::data, address, check.job.stored, at, check.arrived);
     }
   }
+  const auto tag_of = [&](const Check& check) {
+    return Bytes(tags).subspan((check.leaf - first) * layout_.trailer_slot_bytes(),
+                               design_.tag_bytes());
+  };
   for (Check& check : checks) {
     check.job.data_at = co_await check.arrived;
+    if (design_.definition.tag_is_iv) {
+      const Time tag_at = co_await tags_arrived;
+      check.job.data_at = std::max(check.job.data_at, tag_at);
+      std::ranges::copy(tag_of(check), check.job.old_tag.begin());
+    }
     port_.submit(check.job);
   }
   at = co_await tags_arrived;
   for (Check& check : checks) {
     at = std::max(at, co_await check.job.done);
-    const std::uint64_t offset = (check.leaf - first) * layout_.trailer_slot_bytes();
-    if (!tag_matches(check.job.old_tag, Bytes(tags).subspan(offset, design_.tag_bytes()))) {
+    if (!tag_matches(check.job.old_tag, tag_of(check))) {
       fail(Failure::Kind::integrity, layout_.depth(), check.leaf, at);
     }
   }
