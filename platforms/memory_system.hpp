@@ -26,7 +26,7 @@ struct MemorySystem {
           *probe, engine.design().layout,
           [this](std::uint64_t leaf) { return engine.scheme().fields_of(leaf); }, design.seed);
     }
-    if (probe || design.definition.encrypts()) {
+    if (probe || design.definition.protects()) {
       first_touch.emplace("first_touch", engine.initial_image(), design.layout.total_bytes());
       last->bind(first_touch->upstream);
       last = &first_touch->downstream;

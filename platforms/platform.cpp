@@ -151,8 +151,9 @@ json::object simulate(PlatformSettings settings, const Source& source,
 
   json::object result = result_header("run", settings, &source);
   result["figures"] = "simulated";
-  result["unverified_data_released"] = settings.engine.release == protection::Release::early &&
-                                       protection::find_scheme(settings.protection.scheme).tagged;
+  result["unverified_data_released"] =
+      settings.engine.release == protection::Release::early &&
+      protection::find_scheme(settings.protection.scheme).authenticates();
   result["hardware"] = hardware_result(protection::Inventory(settings.design()));
   result.insert(figures.begin(), figures.end());
   result["host_seconds"] =

@@ -68,7 +68,8 @@ json::object cost_result(const PlatformSettings& settings) {
                       {"node_bytes", level.node_bytes},
                       {"slot_bytes", level.slot_bytes}});
   }
-  const std::uint64_t cache_bytes = design.definition.tagged ? settings.engine.metadata_cache : 0;
+  const std::uint64_t cache_bytes =
+      design.definition.authenticates() ? settings.engine.metadata_cache : 0;
   const protection::RecoveryCost recovery(design);
   const double time = recovery_time(recovery, recovery.whole(), settings.memory);
   json::object result = result_header("cost", settings);

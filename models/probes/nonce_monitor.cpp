@@ -6,9 +6,10 @@ using protection::Operation;
 using protection::Unit;
 
 void NonceMonitor::job_ended(const protection::CipherJob& job) {
+  const protection::Tree tree = design_.definition.tree;
+  const bool tags_nodes = tree == protection::Tree::nonce || tree == protection::Tree::tec;
   const bool has_tag =
-      job.unit == Unit::leaf ||
-      (job.unit == Unit::node && design_.definition.tree == protection::Tree::nonce);
+      job.unit == Unit::leaf ? design_.definition.tagged : job.unit == Unit::node && tags_nodes;
   if (!has_tag) {
     return;
   }

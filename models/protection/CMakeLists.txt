@@ -23,6 +23,7 @@ memgrove_library(protection
     key_tree/key_tree_image.cpp
     key_tree/repair.cpp
     layout.cpp
+    modes/ascon_mode.cpp
     modes/chained_mode.cpp
     modes/flat_ocb_mode.cpp
     modes/lightweight_modes.cpp
@@ -30,12 +31,14 @@ memgrove_library(protection
     modes/modes.cpp
     modes/plan.cpp
     modes/pxor_modes.cpp
+    modes/sha_256_mode.cpp
     modes/sit_modes.cpp
     modes/xts_mode.cpp
     nonce_tree/counter_format.cpp
     nonce_tree/counter_pool.cpp
     nonce_tree/debug_access.cpp
     nonce_tree/gather.cpp
+    nonce_tree/morphable.cpp
     nonce_tree/nonce_tree.cpp
     nonce_tree/persistence.cpp
     nonce_tree/restart.cpp
@@ -44,6 +47,9 @@ memgrove_library(protection
     recovery/redo_log.cpp
     recovery/shadow_table.cpp
     scheme.cpp
+    serial_tree/links.cpp
+    serial_tree/serial_tree.cpp
+    serial_tree/untimed.cpp
     settings.cpp
     trailer_store.cpp
     tree_image.cpp

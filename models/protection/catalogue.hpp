@@ -8,7 +8,7 @@
 
 namespace memgrove::protection {
 
-enum class Tree { none, nonce, key };
+enum class Tree { none, nonce, key, tec, merkle, bonsai };
 
 // A named scheme is a choice of parts.
 struct SchemeDefinition {
@@ -27,7 +27,10 @@ struct SchemeDefinition {
   // Leaves and nodes have the same mode, and can share its unit.
   bool one_unit = false;
 
-  bool encrypts() const { return leaf_mode != nullptr; }
+  bool protects() const { return leaf_mode != nullptr; }
+  // What it claims. With a tree, it also detects replay.
+  bool encrypts() const { return protects() && tree != Tree::merkle; }
+  bool authenticates() const { return tagged || tree != Tree::none; }
 };
 
 std::span<const SchemeDefinition> scheme_catalogue();

@@ -8,7 +8,7 @@ namespace memgrove::protection {
 Ciphers::Ciphers(const Design& design) : keys_(design.seed) {
   const SchemeDefinition& scheme = design.definition;
   if (scheme.tree == Tree::none) {
-    modes_[0] = scheme.encrypts() ? scheme.leaf_mode(keys_, design.settings.leaf) : nullptr;
+    modes_[0] = scheme.protects() ? scheme.leaf_mode(keys_, design.settings.leaf) : nullptr;
     return;
   }
   const std::uint64_t node_bytes = scheme.tree == Tree::nonce

@@ -1,6 +1,7 @@
 #include "protection/design.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/errors.hpp"
 #include "protection/nonce_tree/counter_format.hpp"
@@ -11,6 +12,26 @@ namespace memgrove::protection {
 namespace {
 
 constexpr std::uint64_t usual_group = 8;
+constexpr std::uint64_t usual_minor_bits = 8;
+constexpr std::uint64_t bonsai_minor_bits = 7;
+
+void check_counters(Counters counters, const SchemeDefinition& scheme) {
+  const bool has_counters =
+      scheme.tree == Tree::nonce || scheme.tree == Tree::tec || scheme.tree == Tree::bonsai;
+  if ((counters != Counters::none) != has_counters) {
+    throw InputError("protection.counters: {} {}", scheme.name,
+                     has_counters ? "needs counters" : "has no counters");
+  }
+  if (scheme.tree == Tree::tec && counters != Counters::plain) {
+    throw InputError("protection.counters: {} has only plain counters", scheme.name);
+  }
+  if (scheme.tree == Tree::bonsai && counters == Counters::vault) {
+    throw InputError(
+        "protection.counters: vault shapes a whole tree of counters, and {} has them "
+        "only next to the leaves",
+        scheme.name);
+  }
+}
 
 void resolve_parts(ProtectionSettings& settings, const SchemeDefinition& scheme) {
   // A scheme without a tree is a baseline for any platform, so it ignores what does not apply.
@@ -20,18 +41,18 @@ void resolve_parts(ProtectionSettings& settings, const SchemeDefinition& scheme)
   if (settings.recovery == Recovery::automatic || scheme.tree == Tree::none) {
     settings.recovery = scheme.recovery;
   }
-  if ((settings.counters != Counters::none) != (scheme.tree == Tree::nonce)) {
-    throw InputError("protection.counters: {} {}", scheme.name,
-                     scheme.tree == Tree::nonce ? "needs counters" : "has no counters");
-  }
+  check_counters(settings.counters, scheme);
   if (settings.recovery != Recovery::none && scheme.tree != Tree::nonce) {
-    throw InputError("protection.recovery: {} has no counters to recover a tree from", scheme.name);
+    throw InputError("protection.recovery: {} {}", scheme.name,
+                     settings.counters == Counters::none ? "has no counters to recover a tree from"
+                                                         : "is not a nonce tree, so it has none");
   }
   if (settings.recovery != scheme.recovery && scheme.recovery != Recovery::none) {
     throw InputError("protection.recovery: {} is defined by its recovery; without it, use elm2",
                      scheme.name);
   }
-  if (scheme.tree == Tree::nonce && std::ranges::max(settings.order) > 1) {
+  if (scheme.tree != Tree::none && scheme.tree != Tree::key &&
+      std::ranges::max(settings.order) > 1) {
     throw InputError("protection.order: only MEAS masks its data, and the scheme is {}",
                      scheme.name);
   }
@@ -54,6 +75,11 @@ void resolve_recovery(ProtectionSettings& settings) {
                      recovery_names.at(static_cast<std::size_t>(settings.recovery)),
                      is_scue ? "breaks its sums" : "changes more than its table records");
   }
+  if (settings.recovery == Recovery::crystalor && settings.counters == Counters::morphable) {
+    throw InputError(
+        "protection.recovery: crystalor cannot rebuild morphable counters: a reset moves them "
+        "further than its equations allow for, so a nonce could repeat");
+  }
   if (settings.initial == Initial::automatic) {
     settings.initial = is_scue ? Initial::fresh : Initial::aged;
   }
@@ -66,12 +92,45 @@ void resolve_recovery(ProtectionSettings& settings) {
   }
 }
 
-void resolve_counter_node(ProtectionSettings& settings) {
-  const bool split = settings.counters == Counters::split;
-  if (split && settings.minor_bits >= settings.counter_bits) {
-    throw InputError("protection.minor_bits: {} leaves no major in a counter of {} bits",
-                     settings.minor_bits, settings.counter_bits);
+bool fills_a_line(Counters counters) {
+  return counters == Counters::vault || counters == Counters::morphable;
+}
+
+// The settings come to describe the lowest level.
+void resolve_fixed_node(ProtectionSettings& settings) {
+  constexpr std::uint64_t fewest_counter_bits = 32;
+  const char* name = counters_names.at(static_cast<std::size_t>(settings.counters));
+  const CounterFormat format(settings);
+  if (settings.arity.value_or(format.arity()) != format.arity()) {
+    throw InputError("protection.arity: {} counters put {} in a lowest node, not {}; use auto",
+                     name, format.arity(), *settings.arity);
   }
+  if (const std::uint64_t room = 8 * line_bytes - format.stored_bits(); *settings.tag_bits > room) {
+    throw InputError("protection.tag_bits: {} counters leave {} bits of a line for the tag, not {}",
+                     name, room, *settings.tag_bits);
+  }
+  if (settings.counter_bits < fewest_counter_bits) {
+    throw InputError("protection.counter_bits: {} counters need at least {}", name,
+                     fewest_counter_bits);
+  }
+  settings.arity = settings.group = format.arity();
+  settings.minor_bits = format.minor_bits();
+}
+
+void check_minor_bits(const ProtectionSettings& settings) {
+  if (settings.counters == Counters::split && *settings.minor_bits >= settings.counter_bits) {
+    throw InputError("protection.minor_bits: {} leaves no major in a counter of {} bits",
+                     *settings.minor_bits, settings.counter_bits);
+  }
+}
+
+void resolve_counter_node(ProtectionSettings& settings) {
+  if (fills_a_line(settings.counters)) {
+    resolve_fixed_node(settings);
+    return;
+  }
+  const bool split = settings.counters == Counters::split;
+  check_minor_bits(settings);
   settings.group =
       settings.group.value_or(std::min(usual_group, settings.arity.value_or(usual_group)));
   if (!settings.arity) {
@@ -93,22 +152,73 @@ void resolve_counter_node(ProtectionSettings& settings) {
     throw InputError(
         "protection.initial: {} minors of {} bits take too long to age; use fresh, as they will "
         "hardly overflow",
-        *settings.arity, settings.minor_bits);
+        *settings.arity, *settings.minor_bits);
   }
 }
 
+// Bonsai's lowest nodes hold one group of counters, and no tag.
+ProtectionSettings as_counter_line(ProtectionSettings settings) {
+  settings.arity = settings.group;
+  return settings;
+}
+
+void resolve_counter_line(ProtectionSettings& settings) {
+  ProtectionSettings line = settings;
+  line.arity = std::nullopt;
+  if (fills_a_line(settings.counters)) {
+    resolve_fixed_node(line);
+  } else {
+    check_minor_bits(settings);
+    const bool split = settings.counters == Counters::split;
+    const std::uint64_t each = split ? *settings.minor_bits : settings.counter_bits;
+    const std::uint64_t major = settings.counter_bits - each;
+    line.group = settings.group.value_or(std::bit_floor((8 * line_bytes - major) / each));
+  }
+  settings.group = line.group;
+  settings.minor_bits = line.minor_bits;
+}
+
+// Only Bonsai's counters overflow, so only it would gain from ageing.
+void resolve_serial_tree(ProtectionSettings& settings, const SchemeDefinition& scheme) {
+  if (scheme.tree == Tree::bonsai && settings.initial == Initial::aged) {
+    throw InputError(
+        "protection.initial: {} needs fresh counters: its root can be computed at once only if "
+        "all untouched subtrees hash alike",
+        scheme.name);
+  }
+  settings.initial = Initial::fresh;
+  if (scheme.tree == Tree::tec) {
+    resolve_counter_node(settings);
+    return;
+  }
+  settings.arity = settings.arity.value_or(std::bit_floor(8 * line_bytes / settings.hash_bits));
+  if (scheme.tree == Tree::bonsai) {
+    resolve_counter_line(settings);
+  }
+}
+
+// Of the nodes that lie `height` levels above the lowest.
+std::uint64_t arity_at(const ProtectionSettings& settings, Tree tree, unsigned height) {
+  if (tree == Tree::bonsai && height == 0) {
+    return *settings.group;
+  }
+  return settings.counters == Counters::vault ? CounterFormat(settings, height).arity()
+                                              : *settings.arity;
+}
+
 // Stops growing once it is past any size that can be protected.
-std::uint64_t covered_by(const ProtectionSettings& settings, std::uint64_t depth) {
+std::uint64_t covered_by(const ProtectionSettings& settings, Tree tree, std::uint64_t depth) {
   std::uint64_t bytes = settings.roots * settings.leaf;
-  for (; depth > 0 && bytes <= largest_protected_size; --depth) {
-    bytes *= *settings.arity;
+  for (unsigned height = 0; height < depth && bytes <= largest_protected_size; ++height) {
+    bytes *= arity_at(settings, tree, height);
   }
   return bytes;
 }
 
 void resolve_size(ProtectionSettings& settings, const SchemeDefinition& scheme) {
   if (!settings.size) {
-    settings.size = settings.depth ? covered_by(settings, *settings.depth) : default_protected_size;
+    settings.size = settings.depth ? covered_by(settings, scheme.tree, *settings.depth)
+                                   : default_protected_size;
   }
   if (*settings.size > largest_protected_size) {
     throw InputError("protection.depth: {} levels of arity {} cover more than the limit of {}",
@@ -119,7 +229,7 @@ void resolve_size(ProtectionSettings& settings, const SchemeDefinition& scheme) 
                      format_size(*settings.size), format_size(settings.leaf));
   }
   std::uint64_t needed = 1;
-  while (covered_by(settings, needed) < *settings.size) {
+  while (covered_by(settings, scheme.tree, needed) < *settings.size) {
     ++needed;
   }
   settings.depth = scheme.tree == Tree::none ? 0 : settings.depth.value_or(needed);
@@ -136,6 +246,11 @@ void resolve_size(ProtectionSettings& settings, const SchemeDefinition& scheme) 
 
 ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition& scheme) {
   resolve_parts(settings, scheme);
+  settings.minor_bits = settings.minor_bits.value_or(
+      scheme.tree == Tree::bonsai ? bonsai_minor_bits : usual_minor_bits);
+  if (scheme.tree == Tree::tec || scheme.tree == Tree::merkle || scheme.tree == Tree::bonsai) {
+    resolve_serial_tree(settings, scheme);
+  }
   resolve_recovery(settings);
   if (scheme.tree == Tree::nonce) {
     resolve_counter_node(settings);
@@ -167,7 +282,8 @@ void resolve_node_units(EngineSettings& engine, const SchemeDefinition& scheme,
 
 EngineSettings resolved(EngineSettings engine, const SchemeDefinition& scheme,
                         const ProtectionSettings& settings) {
-  engine.core = engine.resolved_core(scheme.tree != Tree::key);
+  engine.core = engine.resolved_core(scheme.tree != Tree::key && scheme.tree != Tree::tec &&
+                                     scheme.tree != Tree::merkle);
   resolve_node_units(engine, scheme, settings);
   engine.log_line_time = engine.log_line_time.value_or(0);
   return engine;
@@ -207,20 +323,32 @@ std::uint64_t Design::shadow_entry_bytes() const {
   return round_up(ShadowTable::header_bytes + CounterFormat(settings).stored_bytes(), line_bytes);
 }
 
+CounterFormat Design::lowest_counters() const {
+  return CounterFormat(definition.tree == Tree::bonsai ? as_counter_line(settings) : settings);
+}
+
+std::uint64_t Design::node_bytes(unsigned level) const {
+  if (definition.tree == Tree::key) {
+    return mask_bytes(level) + *settings.arity * node_key_bytes;
+  }
+  if (definition.tree == Tree::nonce || definition.tree == Tree::tec) {
+    return lowest_counters().stored_bytes() + tag_bytes();
+  }
+  const bool holds_counters = definition.tree == Tree::bonsai && level + 1 == *settings.depth;
+  return holds_counters ? lowest_counters().stored_bytes() : *settings.arity * hash_bytes();
+}
+
 Layout Design::lay_out() const {
-  if (!definition.encrypts()) {
+  if (!definition.protects()) {
     return Layout(*settings.size);
   }
   const auto depth = static_cast<unsigned>(*settings.depth);
-  std::vector<std::uint64_t> node_bytes;
-  node_bytes.reserve(depth);
+  std::vector<Layout::NodeShape> nodes;
+  nodes.reserve(depth);
   for (unsigned level = 0; level < depth; ++level) {
-    node_bytes.push_back(definition.tree == Tree::nonce
-                             ? CounterFormat(settings).stored_bytes() + tag_bytes()
-                             : mask_bytes(level) + *settings.arity * node_key_bytes);
+    nodes.push_back({arity_at(settings, definition.tree, depth - 1 - level), node_bytes(level)});
   }
-  Layout tree(*settings.size, settings.leaf, mask_bytes(depth) + tag_bytes(), *settings.arity,
-              node_bytes);
+  Layout tree(*settings.size, settings.leaf, mask_bytes(depth) + tag_bytes(), nodes);
   if (const std::uint64_t entries = shadow_entries_in(tree); entries > 0) {
     tree.append(entries * shadow_entry_bytes());
   }

@@ -11,6 +11,8 @@ inline constexpr std::uint64_t node_key_bytes = 16;
 // What an engine does once a tag has failed to verify.
 enum class Response { lock, rekey, rebuild };
 
+class CounterFormat;
+
 // Settings that make sense together, with nothing left automatic, and the layout they lead to.
 class Design {
  public:
@@ -18,8 +20,16 @@ class Design {
   Design(const ProtectionSettings& wanted, const EngineSettings& hardware, std::uint64_t run_seed);
 
   std::uint64_t tag_bytes() const { return definition.tagged ? *settings.tag_bits / 8 : 0; }
+  std::uint64_t hash_bytes() const { return settings.hash_bits / 8; }
   // The masks that a key-tree node or leaf carries.
   std::uint64_t mask_bytes(unsigned level) const;
+
+  // Of the nodes next to the leaves, if they hold counters.
+  CounterFormat lowest_counters() const;
+  // Whether children share part of their counters, so that one's write can change the others'.
+  bool has_overflows() const {
+    return settings.counters != Counters::none && settings.counters != Counters::plain;
+  }
 
   // Whether recovery makes a new tree.
   bool rebuilds() const {
@@ -38,6 +48,7 @@ class Design {
 
  private:
   Layout lay_out() const;
+  std::uint64_t node_bytes(unsigned level) const;
   std::uint64_t shadow_entries_in(const Layout& tree) const;
 };
 

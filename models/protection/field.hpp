@@ -9,8 +9,8 @@ namespace memgrove::protection {
 
 // Bits of memory that a read depends on. Where they lie is no secret.
 struct Field {
-  enum class Kind { data, tag, counter, key, mask };
-  static constexpr std::array names{"data", "tag", "counter", "key", "mask"};
+  enum class Kind { data, tag, counter, key, mask, hash };
+  static constexpr std::array names{"data", "tag", "counter", "key", "mask", "hash"};
 
   Kind kind;
   // Of the node or leaf that holds it.

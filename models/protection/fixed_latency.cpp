@@ -8,7 +8,7 @@ FixedLatency::FixedLatency(const Design& design, Port& port) : Unprotected(desig
   const Cost cost = cost_of(design);
   verify_time_ = cost.verify_time;
   // The paper spreads overflows over all writes, which it finds to be under a cycle, and rounds up.
-  const bool overflows = design.settings.counters == Counters::split;
+  const bool overflows = design.has_overflows();
   update_time_ = cost.update_time + cycles_to_time(overflows ? 1 : 0, design.engine.clock);
 }
 

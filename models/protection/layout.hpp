@@ -18,13 +18,18 @@ class Layout {
     std::uint64_t slot_bytes;
     std::uint64_t first_number;  // Nodes are numbered through all levels.
     Address base;
+    unsigned height_shift;  // A node lies above 2 to the power of this many leaves.
+  };
+  struct NodeShape {
+    std::uint64_t arity;
+    std::uint64_t bytes;
   };
 
   // Unprotected memory.
   explicit Layout(std::uint64_t data_bytes);
-  // `node_bytes` has one entry for each level of nodes.
+  // `nodes` has one entry for each level of nodes, from the top.
   Layout(std::uint64_t data_bytes, std::uint64_t leaf_bytes, std::uint64_t trailer_bytes,
-         std::uint64_t arity, const std::vector<std::uint64_t>& node_bytes);
+         const std::vector<NodeShape>& nodes);
 
   // Level 0 is next to the roots, and level `depth()` is the leaves.
   unsigned depth() const { return static_cast<unsigned>(levels_.size() - 1); }
@@ -35,15 +40,24 @@ class Layout {
   Address address_of(unsigned level, std::uint64_t index) const {
     return levels_[level].base + index * levels_[level].slot_bytes;
   }
+  std::uint64_t number_of(unsigned level, std::uint64_t index) const {
+    return levels_[level].first_number + index;
+  }
   std::uint64_t leaf_at(Address address) const { return address >> leaf_shift_; }
 
-  std::uint64_t arity() const { return std::uint64_t{1} << arity_shift_; }
-  // The index of the node that lies `levels` above a node.
-  std::uint64_t ancestor(std::uint64_t index, unsigned levels = 1) const {
-    return levels * arity_shift_ < 64 ? index >> (levels * arity_shift_) : 0;
+  std::uint64_t arity(unsigned level) const { return std::uint64_t{1} << arity_shift(level); }
+  // The index of the node that lies `levels` above a leaf.
+  std::uint64_t ancestor(std::uint64_t leaf, unsigned levels = 1) const {
+    const unsigned shift = levels_[depth() - levels].height_shift;
+    return shift < 64 ? leaf >> shift : 0;
   }
-  // Which of its parent's children a node is.
-  std::uint64_t position(std::uint64_t index) const { return index & (arity() - 1); }
+  // For a node or leaf below level 0: its parent's index, and which of its children it is.
+  std::uint64_t parent(unsigned level, std::uint64_t index) const {
+    return index >> arity_shift(level - 1);
+  }
+  std::uint64_t position(unsigned level, std::uint64_t index) const {
+    return index & (arity(level - 1) - 1);
+  }
 
   std::uint64_t trailer_bytes() const { return trailer_bytes_; }
   std::uint64_t trailer_slot_bytes() const { return trailer_slot_bytes_; }
@@ -56,9 +70,12 @@ class Layout {
   std::uint64_t total_bytes() const { return total_bytes_; }
 
  private:
+  unsigned arity_shift(unsigned level) const {
+    return levels_[level].height_shift - levels_[level + 1].height_shift;
+  }
+
   std::vector<Level> levels_;
   unsigned leaf_shift_;
-  unsigned arity_shift_;
   std::uint64_t trailer_bytes_;
   std::uint64_t trailer_slot_bytes_;
   Address tree_end_;

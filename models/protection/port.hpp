@@ -12,6 +12,14 @@ namespace memgrove::protection {
 enum class Traffic { data, tags, counters, tree, reencryption, shadow };
 inline constexpr std::size_t traffic_kinds = 6;
 
+// For a node or leaf of a tree of this depth.
+constexpr Traffic traffic_at(unsigned level, unsigned depth) {
+  if (level == depth) {
+    return Traffic::data;
+  }
+  return level + 1 == depth ? Traffic::counters : Traffic::tree;
+}
+
 // All that a scheme can ask of the engine. A port either adds the end of the work to the
 // Completion at once, or opens it and closes it in a later call of its own. Accesses to one address
 // take effect in the order of these calls, whatever their instants.

@@ -3,6 +3,7 @@
 #include "protection/fixed_latency.hpp"
 #include "protection/key_tree/key_tree.hpp"
 #include "protection/nonce_tree/nonce_tree.hpp"
+#include "protection/serial_tree/serial_tree.hpp"
 #include "protection/treeless.hpp"
 #include "protection/unprotected.hpp"
 
@@ -17,8 +18,12 @@ std::unique_ptr<Scheme> make_scheme(const Design& design, const Ciphers& ciphers
       return std::make_unique<NonceTree>(design, ciphers, port);
     case Tree::key:
       return std::make_unique<KeyTree>(design, ciphers, port);
+    case Tree::tec:
+    case Tree::merkle:
+    case Tree::bonsai:
+      return std::make_unique<SerialTree>(design, ciphers, port);
     default:
-      if (design.definition.encrypts()) {
+      if (design.definition.protects()) {
         return std::make_unique<Treeless>(design, ciphers, port);
       }
       return std::make_unique<Unprotected>(design, port);

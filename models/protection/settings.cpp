@@ -22,22 +22,28 @@ void ProtectionSettings::declare(Parameters& parameters) {
   parameters.declare("protection.depth", depth, Range::count(0, 48, "levels"),
                      "Levels of tree nodes in memory. Auto is the fewest that cover the size.");
   parameters.declare("protection.arity", arity, Range::count(2, 1024, "children").powers_of_two(),
-                     "Children of a node. Auto is the most whose counters and tag, or whose keys, "
-                     "fit in one line.");
+                     "Children of a node. Auto is the most whose counters and tag, keys or hashes "
+                     "fit in one line. VAULT and morphable counters fix their own.");
   parameters.declare("protection.leaf", leaf, Range::size(line_bytes, 4 * kib).powers_of_two(),
                      "Data under one tag. A smaller write reads, changes and rewrites the leaf.");
   parameters.declare("protection.roots", roots, Range::count(1, mib, "roots"),
                      "The most counters or keys kept on chip, each the root of its own tree.");
   parameters.declare("protection.tag_bits", tag_bits, Range::count(8, 128, "bits").multiples_of(8),
                      "Stored part of each tag. Auto is 64, or 128 for MEAS, SUNDAE and AES-LBBB.");
-  parameters.declare("protection.counters", counters, {"auto", "none", "plain", "split"},
-                     "Counter format. Auto is split for Crystalor, none for MEAS, else plain.");
+  parameters.declare("protection.hash_bits", hash_bits,
+                     Range::count(8, 128, "bits").multiples_of(8),
+                     "Stored part of each hash in a Merkle or Bonsai tree.");
+  parameters.declare("protection.counters", counters,
+                     {counters_names.begin(), counters_names.end()},
+                     "Counter format. Auto is split for Crystalor and Bonsai, none for MEAS and "
+                     "Merkle, else plain.");
   parameters.declare("protection.counter_bits", counter_bits, Range::count(4, 64, "bits"),
                      "Width of a plain counter, or of major and minor together.");
   parameters.declare("protection.minor_bits", minor_bits, Range::count(1, 16, "bits"),
-                     "Width of the minor part of a split counter.");
+                     "Width of the minor part of a split counter. Auto is 8, or 7 for Bonsai.");
   parameters.declare("protection.group", group, Range::count(2, 1024, "children").powers_of_two(),
-                     "Split counters that share a major. Auto is 8, or the arity if that is less.");
+                     "Split counters that share a major. Auto is 8, or the arity if that is less. "
+                     "For Bonsai it is the counters of a lowest node, and auto fills a line.");
   parameters.declare("protection.update", update, {"lazy", "eager"},
                      "Whether a parent's counter advances when a changed node leaves the cache, or "
                      "up to the root on every write. MEAS always rewrites its whole path.");
@@ -47,9 +53,10 @@ void ProtectionSettings::declare(Parameters& parameters) {
   parameters.declare("protection.leaf_check", leaf_check, {"auto", "use", "recovery"},
                      "Whether a rebuilt tree's leaves are verified only at their next use, or all "
                      "during recovery. Auto is recovery for SCUE, which is unsafe without it.");
-  parameters.declare("protection.initial", initial, {"auto", "fresh", "aged"},
-                     "Counters start at zero, or as after long use. Auto is aged, but fresh for "
-                     "SCUE and wherever attack or crash may rebuild the tree.");
+  parameters.declare(
+      "protection.initial", initial, {"auto", "fresh", "aged"},
+      "Counters start at zero, or as after long use. Auto is aged, but fresh for "
+      "SCUE, TEC and the hash trees, and wherever attack or crash may rebuild the tree.");
   parameters.declare("protection.order", order, Range::count(1, 8),
                      "MEAS's protection order d, for d - 1 masks in each node: one value, or one "
                      "per level from the top node to the leaves.");

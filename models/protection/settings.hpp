@@ -12,7 +12,8 @@
 
 namespace memgrove::protection {
 
-enum class Counters { automatic, none, plain, split };
+enum class Counters { automatic, none, plain, split, vault, morphable };
+inline constexpr std::array counters_names{"auto", "none", "plain", "split", "vault", "morphable"};
 enum class Recovery { automatic, none, crystalor, scue, anubis };
 inline constexpr std::array recovery_names{"auto", "none", "crystalor", "scue", "anubis"};
 enum class LeafCheck { automatic, use, recovery };
@@ -37,9 +38,10 @@ struct ProtectionSettings {
   std::uint64_t leaf = 64;
   std::uint64_t roots = 1;
   std::optional<std::uint64_t> tag_bits{};
+  std::uint64_t hash_bits = 128;
   Counters counters = Counters::automatic;
   std::uint64_t counter_bits = 56;
-  std::uint64_t minor_bits = 8;
+  std::optional<std::uint64_t> minor_bits{};
   std::optional<std::uint64_t> group{};
   Update update = Update::lazy;
   Recovery recovery = Recovery::automatic;

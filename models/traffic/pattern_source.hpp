@@ -16,6 +16,8 @@ class PatternSource : public trace::RequestSource {
   std::string position() const override;
 
  private:
+  std::uint64_t random_place();
+
   Pattern pattern_;
   TrafficSettings settings_;
   std::uint64_t places_;

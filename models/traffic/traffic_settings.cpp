@@ -25,6 +25,9 @@ void TrafficSettings::declare(Parameters& parameters) {
                      "Length and alignment of a request.");
   parameters.declare("traffic.write_every", write_every, Range::count(0, 1'000'000, "requests"),
                      "One request in this many is a write; 0 for none. Auto is 3 for mix, else 0.");
+  parameters.declare("traffic.skew", skew, Range::count(50, 99, "percent"),
+                     "Share of random requests that go to the lower half of the footprint, and "
+                     "likewise within each half, down to one request. 50 is uniform.");
   parameters.declare("traffic.clock", clock, Range::frequency(megahertz, 100 * gigahertz),
                      "At most one request is issued in a cycle of this clock, and a trace's "
                      "timestamps count its cycles. Auto is the memory's clock.");

@@ -27,11 +27,14 @@ const Pattern& find_pattern(std::string_view name);
 enum class Timestamps { follow, ignore };
 
 struct TrafficSettings {
+  static constexpr std::uint64_t uniform = 50;
+
   std::uint64_t requests = 100'000;
   std::optional<std::uint64_t> footprint{};
   std::uint64_t outstanding = 32;
   std::uint64_t request_size = line_bytes;
   std::optional<std::uint64_t> write_every{};
+  std::uint64_t skew = uniform;
   std::uint64_t posted_writes = 32;
   std::optional<std::uint64_t> clock{};
   Timestamps timestamps = Timestamps::follow;

@@ -158,10 +158,9 @@ class CrashTrials {
   // An alarm locks the engine. It is restarted each time, to tell just which lines are gone.
   probes::ShadowMemory::Damage audit(bool running) {
     probes::Witness& witness = bench_.witness;
-    const bool is_split = design_.settings.counters != protection::Counters::none &&
-                          design_.settings.counters != protection::Counters::plain;
     witness.damage = {};
-    Requests unread = bench_.reads_of_written(is_split ? *design_.settings.group : 1);
+    Requests unread =
+        bench_.reads_of_written(design_.has_overflows() ? *design_.settings.group : 1);
     if (running) {
       unread = witness.audit(unread);
     }

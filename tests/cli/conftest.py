@@ -13,7 +13,7 @@ MEMGROVE = BUILD / "bin/memgrove"
 WORKLOADS = BUILD / "share/memgrove/workloads"
 GUESTS = BUILD / "tests/guests"
 TREES = ["sit", "sit-incremental", "elm1", "elm2", "crystalor", "meas-v1", "meas-v2"]
-TREES += ["sundae", "lbbb"]
+TREES += ["sundae", "lbbb", "tec", "merkle", "bonsai"]
 SCHEMES = ["none", "xts", "ae", *TREES]
 TIMINGS = ["lt", "at"]
 

@@ -27,7 +27,7 @@ def test_trees_catch_everything_and_the_baselines_do_not(memgrove, timing, rtl, 
             misses = name in ("none", "xts") or (name == "ae" and kind in REPLAYS)
             assert attack["undetected" if misses else "detected"] == trials, (name, kind)
             assert attack["unreported_lines"] == 0
-    assert all({"flip-counter", "flip-key"} & set(designs[name]) for name in TREES)
+    assert all({"flip-counter", "flip-key", "flip-hash"} & set(designs[name]) for name in TREES)
 
 
 @pytest.mark.parametrize("scheme", ["sit", "elm2", "meas-v2"])

@@ -9,12 +9,14 @@
 #include "base/errors.hpp"
 #include "crypto/aes.hpp"
 #include "crypto/ascon.hpp"
+#include "crypto/ascon_128.hpp"
 #include "crypto/gift.hpp"
 #include "crypto/meas.hpp"
 #include "crypto/present.hpp"
 #include "crypto/prince.hpp"
 #include "crypto/pxor_hash.hpp"
 #include "crypto/qarma.hpp"
+#include "crypto/sha_256.hpp"
 #include "crypto/sit.hpp"
 #include "crypto/sundae.hpp"
 #include "crypto/xts.hpp"
@@ -196,6 +198,29 @@ TEST_CASE("The Ascon permutation gives the published vectors") {
     AsconState state = state_of(known.bytes("input"));
     ascon_permute(state, known.number("rounds"));
     CHECK(state == state_of(known.bytes("output")));
+  }
+}
+
+TEST_CASE("Ascon-128 gives its designers' known answers") {
+  for (const KnownAnswer& known : known_answers("ascon-128", 4)) {
+    const Ascon128 ascon(known.bytes("key"));
+    Block nonce;
+    std::ranges::copy(known.bytes("nonce"), nonce.begin());
+    Buffer text = known.bytes("plaintext");
+    const Block tag = ascon.encrypt(nonce, text, text);
+    Buffer output = text;
+    output.insert(output.end(), tag.begin(), tag.end());
+    CHECK(output == known.bytes("output"));
+    CHECK(ascon.decrypt(nonce, text, text) == tag);
+    CHECK(text == known.bytes("plaintext"));
+  }
+}
+
+TEST_CASE("SHA-256 gives the first half of the standard's example, each time") {
+  Sha256 sha;
+  for (int time = 0; time < 2; ++time) {
+    CHECK(sha.truncated_hash(Buffer{'a', 'b', 'c'}) ==
+          join_words(0xba7816bf8f01cfea, 0x414140de5dae2223));
   }
 }
 

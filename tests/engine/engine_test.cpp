@@ -4,13 +4,9 @@
 
 #include <deque>
 
-#include "cache/cache.hpp"
-#include "memory/first_touch.hpp"
 #include "protection/cost.hpp"
 #include "support/catch.hpp"
-#include "support/driver.hpp"
-#include "support/protocol_checker.hpp"
-#include "support/scripted_memory.hpp"
+#include "support/engine_bench.hpp"
 
 namespace memgrove::engine {
 namespace {
@@ -20,50 +16,11 @@ using protection::Design;
 using protection::ProtectionSettings;
 using test::Access;
 using test::Data;
+using Bench = test::EngineBench;
 
 constexpr std::array timings{Timing::lt, Timing::at};
 const protection::EngineSettings bare_engine{
     .clock = gigahertz, .clocks = protection::Clocks::one, .metadata_cache = 0};
-
-// driver ─ [cache] ─ engine ─ first touch ─ memory
-struct Bench : sc_core::sc_module {
-  struct Options {
-    Timing timing = Timing::at;
-    test::MemoryScript memory{};
-    test::DriverScript driver{};
-    bool cached = false;
-  };
-
-  Bench(const sc_core::sc_module_name& name, const Design& design, const Options& options)
-      : sc_module(name),
-        driver("driver", options.driver),
-        above("above", options.driver.pooled ? test::ProtocolChecker::Payloads::managed
-                                             : test::ProtocolChecker::Payloads::any),
-        engine("engine", design, options.timing),
-        image("image", engine.initial_image(), design.layout.total_bytes()),
-        memory("memory", design.layout.total_bytes(), options.memory) {
-    driver.script.timing = options.timing;
-    if (options.cached) {
-      cache.emplace("cache", cache::CacheSettings{}, gigahertz, design.layout.data_bytes());
-      driver.socket.bind(cache->upstream);
-      cache->downstream.bind(above.upstream);
-    } else {
-      driver.socket.bind(above.upstream);
-    }
-    above.downstream.bind(engine.upstream);
-    engine.downstream.bind(below.upstream);
-    below.downstream.bind(image.upstream);
-    image.downstream.bind(memory.socket);
-  }
-
-  test::Driver driver;
-  std::optional<cache::Cache> cache;
-  test::ProtocolChecker above;
-  Engine engine;
-  test::ProtocolChecker below{"below"};
-  memory::FirstTouch image;
-  test::ScriptedMemory memory;
-};
 
 // SystemC elaborates once, so the cases of one test run side by side.
 class Benches {
@@ -163,34 +120,6 @@ TEST_CASE("Fewer MAC units take the levels in turn") {
   benches.run();
 }
 
-TEST_CASE("A lone request takes the same time in both styles") {
-  Benches benches;
-  std::map<std::string, std::array<std::vector<Time>, 2>> latencies;
-  for (const Timing timing : timings) {
-    for (const auto release : {protection::Release::verified, protection::Release::early}) {
-      benches.add_for_each_scheme(
-          {.size = 64 * kib, .minor_bits = 3}, {.metadata_cache = 1024, .release = release},
-          {timing}, [&latencies, timing, release](Bench& bench) {
-            const std::string design = bench.engine.design().settings.scheme +
-                                       (release == protection::Release::early ? " early" : "");
-            Random random(1, Stream::test);
-            for (int i = 0; i < 200; ++i) {
-              const Address address = random.below(1024) * 64;
-              const Access access = bench.driver.perform(
-                  i % 2 == 0 ? Access::read(address, 64) : Access::write(address, Data(64, 1)));
-              latencies[design].at(static_cast<std::size_t>(timing)).push_back(access.latency());
-              bench.driver.pause(100 * microsecond);
-            }
-          });
-    }
-  }
-  benches.run();
-  for (const auto& [design, both] : latencies) {
-    INFO(design);
-    CHECK(std::ranges::mismatch(both[0], both[1]).in1 - both[0].begin() == 200);
-  }
-}
-
 void overlap_at_random(Bench& bench) {
   Random random(1, Stream::test);
   Data plain(bench.engine.design().layout.data_bytes());
@@ -282,7 +211,7 @@ TEST_CASE("A masked write across two lines verifies, merges and tags both") {
       CHECK(bench.driver.read(59, 10).data == Data{0xee, 1, 0xee, 3, 4, 0xee, 6, 7, 0xee, 0xee});
 
       const protection::Layout& layout = bench.engine.design().layout;
-      if (layout.depth() == 0) {
+      if (layout.depth() == 0 || layout.trailer_bytes() == 0) {
         return;
       }
       for (const Address tag : {layout.trailer_of(0), layout.trailer_of(1)}) {

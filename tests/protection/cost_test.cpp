@@ -4,7 +4,6 @@
 
 #include "base/errors.hpp"
 #include "elm_table.hpp"
-#include "protection/nonce_tree/counter_pool.hpp"
 #include "rig.hpp"
 #include "support/catch.hpp"
 
@@ -77,6 +76,37 @@ TEST_CASE("Only a scheme with one mode and no recovery can do without units for 
   CHECK(Design(recovering, {}, 1).engine.mac_units == 1);
 }
 
+TEST_CASE("TEC opens its levels in sequence, and a hash tree updates them in sequence") {
+  // At 3 rounds a cycle: p^12, a p^6 for each 8 bytes, and p^12. A node has 56 bytes.
+  constexpr std::uint64_t node = 4 + 7 * 2 + 4;
+  constexpr std::uint64_t leaf = 4 + 8 * 2 + 4;
+  CHECK(cost({.scheme = "tec", .depth = 5}).verify_cycles == 5 * node + leaf);
+  // A line and its padding are two chunks.
+  constexpr std::uint64_t hash = 2UL * 65;
+  const Cost merkle = cost({.scheme = "merkle", .depth = 5});
+  CHECK(merkle.verify_cycles == hash);
+  CHECK(merkle.update_cycles == 6 * hash);
+  CHECK(merkle.line_update_cycles == 6 * hash);
+  CHECK(cost({.scheme = "bonsai", .depth = 5}).update_cycles == hash + 5 * hash);
+}
+
+TEST_CASE("Storage matches Table 1 of the MEAS paper") {
+  for (const std::uint64_t arity : {2, 4, 8, 64}) {
+    for (const std::uint64_t leaf : {64, 512}) {
+      const auto bits_per_leaf = [&](const char* scheme) {
+        const Cost design =
+            cost({.scheme = scheme, .size = tib, .arity = arity, .leaf = leaf, .counter_bits = 64});
+        return Approx(8.0 * static_cast<double>(design.metadata_bytes_packed * leaf) / tib);
+      };
+      const double growth = static_cast<double>(arity) / static_cast<double>(arity - 1);
+      CHECK(bits_per_leaf("meas-v2") == growth * 128 + 128);
+      CHECK(bits_per_leaf("elm2") == growth * (64 + 64));
+      CHECK(bits_per_leaf("tec") == growth * (64 + 64));
+      CHECK(bits_per_leaf("merkle") == growth * 128);
+    }
+  }
+}
+
 TEST_CASE("Storage matches the papers") {
   const auto percent = [](ProtectionSettings settings) {
     settings.size = gib;
@@ -113,9 +143,26 @@ TEST_CASE("The layout matches hand arithmetic") {
   CHECK(sgx.layout.depth() == 4);
   CHECK(sgx.layout.roots() == 384);
   CHECK(Design({.size = pib, .arity = 2}, {}, 1).layout.depth() == 44);
-  for (const SchemeDefinition& scheme : test::tree_schemes()) {
-    CHECK(Design({.scheme = std::string(scheme.name)}, {}, 1).layout.level(0).slot_bytes == 64);
+  for (const SchemeDefinition& scheme : scheme_catalogue()) {
+    const Layout layout = Design({.scheme = std::string(scheme.name)}, {}, 1).layout;
+    CHECK((layout.depth() == 0 || layout.level(0).slot_bytes == 64));
   }
+
+  // 2^22 leaves.
+  const auto nodes_by_level = [](const ProtectionSettings& settings) {
+    const Layout layout = Design(settings, {}, 1).layout;
+    std::vector<std::uint64_t> nodes(layout.depth());
+    for (unsigned level = 0; level < layout.depth(); ++level) {
+      nodes[level] = layout.level(level).nodes;
+      CHECK(layout.level(level).slot_bytes == 64);
+    }
+    return nodes;
+  };
+  using Nodes = std::vector<std::uint64_t>;
+  CHECK(nodes_by_level({.counters = Counters::vault}) == Nodes{1, 8, 128, 2048, 65'536});
+  CHECK(nodes_by_level({.counters = Counters::morphable}) == Nodes{1, 2, 256, 32'768});
+  CHECK(nodes_by_level({.scheme = "bonsai", .hash_bits = 64}) ==
+        Nodes{1, 2, 16, 128, 1024, 8192, 65'536});
 }
 
 TEST_CASE("A design that makes no sense is refused with its key") {
@@ -127,6 +174,17 @@ TEST_CASE("A design that makes no sense is refused with its key") {
       {{.counters = Counters::split, .recovery = Recovery::scue}, "scue needs plain counters"},
       {{.counters = Counters::split, .recovery = Recovery::anubis}, "anubis needs plain counters"},
       {{.recovery = Recovery::scue, .initial = Initial::aged}, "initial: aged"},
+      {{.scheme = "crystalor", .counters = Counters::morphable}, "a nonce could repeat"},
+      {{.counters = Counters::vault, .recovery = Recovery::scue}, "scue needs plain counters"},
+      {{.arity = 8, .counters = Counters::vault}, "arity: vault counters put 64"},
+      {{.tag_bits = 72, .counters = Counters::morphable}, "tag_bits: morphable counters leave 64"},
+      {{.counters = Counters::vault, .counter_bits = 24}, "counter_bits: vault"},
+      {{.scheme = "tec", .counters = Counters::split}, "counters: tec has only plain"},
+      {{.scheme = "tec", .recovery = Recovery::scue}, "recovery: tec is not a nonce tree"},
+      {{.scheme = "merkle", .counters = Counters::plain}, "counters: merkle has no counters"},
+      {{.scheme = "bonsai", .counters = Counters::vault}, "counters: vault shapes"},
+      {{.scheme = "bonsai", .counter_bits = 7}, "minor_bits"},
+      {{.scheme = "bonsai", .initial = Initial::aged}, "initial: bonsai needs fresh"},
       {{.order = {2}}, "order: only MEAS"},
       {{.scheme = "meas-v1", .depth = 3, .order = {1, 2}}, "order: give one value, or 4"},
       {{.scheme = "sit", .tag_bits = 128}, "tag_bits"},
@@ -141,58 +199,6 @@ TEST_CASE("A design that makes no sense is refused with its key") {
     CHECK_THROWS_WITH(Design(settings, {}, 1),
                       ContainsSubstring("protection.") && ContainsSubstring(message));
   }
-}
-
-TEST_CASE("Split counters overflow by the group") {
-  const CounterFormat format(
-      {.arity = 4, .counters = Counters::split, .counter_bits = 5, .minor_bits = 3, .group = 2});
-  test::Buffer node(format.stored_bytes());
-  REQUIRE(node.size() == 2);
-  REQUIRE(format.increment(node, 3));
-  for (std::uint64_t count = 1; count < 32; ++count) {
-    CHECK(format.overflows(node, 2) == (count % 8 == 0));
-    REQUIRE(format.increment(node, 2));
-    CHECK(format.value(node, 2) == count);
-    CHECK(format.value(node, 3) == (count < 8 ? 1 : count / 8 * 8));
-    CHECK(format.value(node, 1) == 0);
-  }
-  CHECK_FALSE(format.increment(node, 2));
-
-  test::Buffer message(format.message_bytes(), 0xff);
-  format.expand(node, message);
-  test::Buffer expected(32);
-  expected[23] = 3;
-  expected[24] = 7;
-  CHECK(message == expected);
-}
-
-TEST_CASE("Aged counters overflow at the steady rate from the start") {
-  // The steady rate, by plain arithmetic on one group of eight 8-bit minors.
-  Random random(1, Stream::test);
-  constexpr int writes = 4'000'000;
-  std::array<int, 8> minors{};
-  double steady = 0;
-  for (int write = 0; write < writes; ++write) {
-    if (++minors[random.below(8)] == 256) {
-      minors = {};
-      steady += 1.0 / writes;
-    }
-  }
-  REQUIRE(steady * 1e6 == Approx(530).epsilon(0.03));
-
-  const auto first_write_rate = [&](Initial initial) {
-    const Design design({.scheme = "crystalor", .initial = initial}, {}, 1);
-    const CounterFormat format(design.settings);
-    const CounterPool pool(design.settings, 1);
-    double rate = 0;
-    for (int write = 0; write < writes; ++write) {
-      rate +=
-          format.overflows(pool.counters_of(random.next()), random.below(32)) ? 1.0 / writes : 0;
-    }
-    return rate;
-  };
-  CHECK(first_write_rate(Initial::aged) == Approx(steady).epsilon(0.12));
-  CHECK(first_write_rate(Initial::fresh) == 0);
 }
 
 }  // namespace

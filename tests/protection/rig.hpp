@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 #include <map>
-#include <ranges>
 #include <set>
 #include <vector>
 
@@ -14,12 +13,6 @@
 namespace memgrove::test {
 
 using Buffer = std::vector<std::uint8_t>;
-
-inline auto tree_schemes() {
-  return protection::scheme_catalogue() | std::views::filter([](const auto& scheme) {
-           return scheme.tree != protection::Tree::none;
-         });
-}
 
 // A scheme on a memory that a test can see and alter. Its work ends at once or, if `shuffled`,
 // piece by piece in random order. It notes any nonce or key that seals twice.
@@ -99,7 +92,7 @@ class Rig : public protection::Port {
   }
 
   void submit(protection::CipherJob& job) override {
-    if (job.unit != protection::Unit::recovery) {
+    if (!is_hash(job)) {
       if (job.operation != protection::Operation::seal) {
         nonces_.insert(job.old_nonce);
       }
@@ -148,6 +141,12 @@ class Rig : public protection::Port {
   std::uint64_t reused_nonces = 0;
 
  private:
+  bool is_hash(const protection::CipherJob& job) const {
+    const protection::Tree tree = design.definition.tree;
+    return job.unit == protection::Unit::recovery || tree == protection::Tree::merkle ||
+           (tree == protection::Tree::bonsai && job.unit == protection::Unit::node);
+  }
+
   template <typename Work>
   void carry_out(Completion& completion, const Work& work) {
     if (shuffled) {
@@ -162,5 +161,25 @@ class Rig : public protection::Port {
   std::vector<std::function<void()>> pending_;
   std::set<crypto::Block> nonces_;
 };
+
+inline std::optional<protection::Failure> failure_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const protection::Failure& failure) {
+    return failure;
+  }
+  return std::nullopt;
+}
+
+inline std::size_t lines_in(const std::vector<Rig::Access>& accesses,
+                            std::optional<protection::Traffic> kind = {}) {
+  std::size_t lines = 0;
+  for (const Rig::Access& access : accesses) {
+    if (!kind || access.kind == kind) {
+      lines += divide_up(access.address + access.length, 64) - access.address / 64;
+    }
+  }
+  return lines;
+}
 
 }  // namespace memgrove::test

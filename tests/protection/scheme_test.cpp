@@ -1,11 +1,11 @@
 // What the schemes store, return and refuse.
 
-#include <list>
-
+#include "crypto/ascon_128.hpp"
 #include "crypto/flat_ocb.hpp"
 #include "crypto/pxor_hash.hpp"
 #include "crypto/pxor_mac.hpp"
-#include "protection/failure.hpp"
+#include "crypto/sha_256.hpp"
+#include "exercise.hpp"
 #include "protection/nonce_tree/nonce_tree.hpp"
 #include "rig.hpp"
 #include "support/catch.hpp"
@@ -14,241 +14,14 @@ namespace memgrove::protection {
 namespace {
 
 using test::Buffer;
+using test::Exercise;
+using test::failure_of;
+using test::lines_in;
 using test::Rig;
 
-// Plaintext is made of these two bytes alone, which ciphertext is not for long.
-constexpr std::uint8_t plain_byte = 0x50;
-
-template <typename Value>
-Value pick(Random& random, std::initializer_list<Value> values) {
-  return values.begin()[random.below(values.size())];
-}
-
-std::unique_ptr<Rig> random_rig(std::uint64_t seed) {
-  Random random(seed, Stream::test);
-  const auto schemes = scheme_catalogue().subspan(1);
-  const SchemeDefinition& scheme = schemes[seed % schemes.size()];
-  ProtectionSettings settings{.scheme = std::string(scheme.name)};
-  settings.arity = pick<std::uint64_t>(random, {2, 2, 4, 4, 8, 16, 64, 1024});
-  settings.leaf = pick<std::uint64_t>(random, {64, 64, 64, 128, 256, 4096});
-  settings.size = settings.leaf * (1 + random.below(settings.leaf == 4096 ? 12 : 200));
-  settings.roots = pick<std::uint64_t>(random, {1, 1, 3, 8});
-  settings.tag_bits = 8 * (5 + random.below(scheme.widest_tag_bits / 8 - 4));
-  if (scheme.tag_is_iv) {
-    settings.tag_bits = scheme.tag_bits;
-  }
-  settings.update = pick(random, {Update::lazy, Update::eager});
-  settings.initial = pick(random, {Initial::fresh, Initial::aged});
-  if (scheme.tree == Tree::nonce) {
-    settings.counters = pick(random, {Counters::plain, Counters::split, Counters::split});
-    settings.counter_bits = 28 + random.below(37);
-    settings.minor_bits = 1 + random.below(3);
-    settings.group = std::min(*settings.arity, pick<std::uint64_t>(random, {2, 4, 8, 64}));
-    if (settings.counters == Counters::plain && scheme.recovery == Recovery::none) {
-      settings.recovery = pick(random, {Recovery::none, Recovery::scue, Recovery::anubis});
-      settings.initial = settings.recovery == Recovery::scue ? Initial::fresh : settings.initial;
-    }
-  } else {
-    settings.mask_bits = pick<std::uint64_t>(random, {64, 128});
-    settings.order.resize(Design(settings, {}, 1).layout.depth() + 1);
-    std::ranges::generate(settings.order,
-                          [&] { return pick<std::uint64_t>(random, {1, 1, 2, 8}); });
-  }
-  const EngineSettings engine{
-      .metadata_cache = pick<std::uint64_t>(random, {0, 128, 256, 512, 2048, 65536}),
-      .cache_ways = pick<std::uint64_t>(random, {1, 2, 8}),
-      .tag_cache_percent = pick<std::uint64_t>(random, {0, 25, 50})};
-  return std::make_unique<Rig>(settings, engine, seed);
-}
-
-// Random requests, as many at once as the rig allows, checked against a plain array.
-class Exercise {
- public:
-  Exercise(Rig& rig, std::uint64_t seed)
-      : rig_(rig), random_(seed, Stream::test, 2), plain_(rig.design.layout.data_bytes()) {}
-
-  void run(int requests) {
-    while (requests > 0 || !tasks_.empty()) {
-      const bool has_room = requests > 0 && tasks_.size() < 12;
-      if (has_room && (tasks_.empty() || random_.below(4) == 0)) {
-        tasks_.push_back(request());
-        --requests;
-      } else if (!rig_.step()) {
-        throw std::runtime_error("deadlock");
-      }
-      tasks_.remove_if([](const Task<bool>& task) { return task.done() && task.result(); });
-    }
-  }
-
-  const Buffer& plain() const { return plain_; }
-  int wrong_reads = 0;
-
- private:
-  Task<bool> request() {
-    const std::uint64_t leaf_bytes = rig_.design.settings.leaf;
-    const std::uint64_t leaves = plain_.size() / leaf_bytes;
-    const std::uint64_t leaf =
-        random_.below(random_.below(3) == 0 ? std::min(leaves, 5UL) : leaves);
-    const bool is_write = random_.below(2) == 0;
-    int& users = users_[leaf];
-    if (users < 0 || (is_write && users > 0)) {
-      co_return true;
-    }
-    users += is_write ? -1 : 1;
-
-    const bool whole = random_.below(2) == 0;
-    const std::uint64_t offset = whole ? 0 : random_.below(leaf_bytes);
-    Buffer data(whole ? leaf_bytes : 1 + random_.below(leaf_bytes - offset));
-    std::ranges::generate(data, [&] { return plain_byte + random_.below(2); });
-    const Buffer enables = random_.below(4) == 0 ? Buffer{0xff, 0, 0xff} : Buffer{};
-    const Transfer transfer{leaf * leaf_bytes + offset, data, enables};
-    Buffer expected = data;
-    for (std::size_t i = 0; i < data.size(); ++i) {
-      if (enables.empty() || i % 3 != 1) {
-        std::uint8_t& byte = plain_[transfer.address + i];
-        expected[i] = byte = is_write ? data[i] : byte;
-      }
-    }
-
-    const EarlyRelease release = [&](const Outcome&) { wrong_reads += data != expected ? 1 : 0; };
-    const bool early = random_.below(3) == 0;
-    const Task<Outcome> task = is_write
-                                   ? rig_.scheme->write(transfer, 0)
-                                   : rig_.scheme->read(transfer, 0, early ? &release : nullptr);
-    co_await task;
-    wrong_reads += data != expected ? 1 : 0;
-    users -= is_write ? -1 : 1;
-    co_await rig_.scheme->tidy(0);
-    co_return true;
-  }
-
-  Rig& rig_;
-  Random random_;
-  Buffer plain_;
-  std::map<std::uint64_t, int> users_;  // Readers of each leaf, or -1 for a writer.
-  std::list<Task<bool>> tasks_;
-};
-
-bool holds_plaintext(const Rig& rig) {
-  return std::ranges::any_of(rig.lines, [&](const auto& entry) {
-    const auto& [number, line] = entry;
-    const bool is_data = number * line_bytes < rig.design.layout.data_bytes();
-    const auto is_plain = [&](int byte, int) {
-      return byte / 2 == plain_byte / 2 || (is_data && byte == 0);
-    };
-    return std::search_n(line.begin(), line.end(), 8, 0, is_plain) != line.end();
-  });
-}
-
-void check_random_designs(bool shuffled) {
-  std::map<unsigned, std::uint64_t> overflows_by_level;
-  for (std::uint64_t seed = 0; seed < 243; ++seed) {
-    INFO("seed " << seed);
-    const auto rig = random_rig(seed);
-    rig->shuffled = shuffled;
-    Exercise exercise(*rig, seed);
-    exercise.run(*rig->design.settings.arity > 64 || rig->design.settings.leaf > 256 ? 60 : 400);
-    CHECK(exercise.wrong_reads == 0);
-    CHECK((rig->reused_nonces == 0) == (rig->design.definition.tree != Tree::none));
-    CHECK_FALSE(holds_plaintext(*rig));
-
-    Buffer seen(exercise.plain().size());
-    Transfer{0, seen}.for_each_block(rig->design.settings.leaf, [&](const Transfer& part) {
-      rig->scheme->debug_access(part, false);
-    });
-    CHECK(seen == exercise.plain());
-    for (unsigned level = 0; level < rig->design.layout.depth(); ++level) {
-      overflows_by_level[level] += rig->scheme->statistics.overflows[level];
-    }
-  }
-  for (unsigned level = 0; level < 7; ++level) {
-    CHECK(overflows_by_level[level] > 0);
-  }
-}
-
-TEST_CASE("Random designs agree with a plain array") {
-  check_random_designs(false);
-}
-
-TEST_CASE("Random designs agree with a plain array when work ends in any order") {
-  check_random_designs(true);
-}
-
-std::optional<Failure> failure_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Failure& failure) {
-    return failure;
-  }
-  return std::nullopt;
-}
-
-// Where each byte that a read of `leaf` depends on lies, with its level.
-std::vector<std::pair<Address, unsigned>> bytes_used_by(const Design& design, std::uint64_t leaf) {
-  const Layout& layout = design.layout;
-  std::vector<std::pair<Address, unsigned>> used;
-  const auto add = [&](Address from, std::uint64_t count, unsigned level) {
-    for (std::uint64_t i = 0; i < count; ++i) {
-      used.emplace_back(from + i, level);
-    }
-  };
-  add(layout.address_of(layout.depth(), leaf), design.settings.leaf, layout.depth());
-  add(layout.trailer_of(leaf), layout.trailer_bytes(), layout.depth());
-  for (unsigned level = layout.depth(); level-- > 0; leaf = layout.ancestor(leaf)) {
-    const Address node = layout.address_of(level, layout.ancestor(leaf));
-    if (design.definition.tree == Tree::nonce) {
-      add(node, layout.level(level).node_bytes, level);
-    } else {
-      add(node, design.mask_bytes(level), layout.depth());
-      add(node + design.mask_bytes(level) + 16 * layout.position(leaf), 16, layout.depth());
-    }
-  }
-  return used;
-}
-
-TEST_CASE("A flipped bit in any byte that a read uses is caught, and no data is released") {
-  for (const SchemeDefinition& scheme : test::tree_schemes()) {
-    const ProtectionSettings settings{.scheme = std::string(scheme.name),
-                                      .depth = 3,
-                                      .initial = Initial::fresh,
-                                      .order = {scheme.tree == Tree::key ? 2U : 1U}};
-    constexpr std::uint64_t leaf = 37;
-    for (const auto& [address, level] : bytes_used_by(Design(settings, {}, 1), leaf)) {
-      INFO(scheme.name << " at " << address);
-      Rig rig(settings, {.metadata_cache = 0});
-      rig.store(leaf * line_bytes, Buffer(64, 7));
-      rig.byte_at(address) ^= 1 << address % 8;
-      Buffer data(64, 0xaa);
-      const auto failure =
-          failure_of([&] { rig.scheme->read({leaf * 64, data}, rig.now, nullptr).result(); });
-      REQUIRE(failure);
-      CHECK(failure->kind == Failure::Kind::integrity);
-      CHECK(failure->level == level);
-      CHECK(failure->time > rig.now);
-      CHECK(data == Buffer(64, 0xaa));
-    }
-  }
-}
-
-TEST_CASE("A replay of the whole image is caught, by reads and by writes that merge") {
-  for (const SchemeDefinition& scheme : test::tree_schemes()) {
-    for (const bool by_write : {false, true}) {
-      INFO(scheme.name);
-      Rig rig({.scheme = std::string(scheme.name), .depth = 3}, {.metadata_cache = 0});
-      rig.store(0, Buffer(64, 1));
-      const auto old_image = rig.lines;
-      rig.store(0, Buffer(64, 2));
-      rig.lines = old_image;
-      rig.writes.clear();
-      CHECK(failure_of([&] { by_write ? rig.store(0, {3}) : void(rig.load(0)); }));
-      // Writing under a counter that was rolled back would reuse a nonce.
-      CHECK((rig.writes.empty() || scheme.tree == Tree::key));
-    }
-  }
-}
-
 TEST_CASE("An overflow does not launder a forged sibling") {
-  Rig rig({.scheme = "crystalor", .depth = 2, .minor_bits = 1, .initial = Initial::fresh}, {});
+  const char* scheme = GENERATE("crystalor", "bonsai");
+  Rig rig({.scheme = scheme, .depth = 2, .minor_bits = 1, .initial = Initial::fresh}, {});
   rig.store(0, Buffer(64, 1));
   rig.byte_at(5 * line_bytes) ^= 1;
   const auto failure = failure_of([&] { rig.store(0, Buffer(64, 2)); });
@@ -257,9 +30,11 @@ TEST_CASE("An overflow does not launder a forged sibling") {
 }
 
 TEST_CASE("An exhausted counter stops the run") {
-  for (const Counters counters : {Counters::plain, Counters::split}) {
+  for (const auto& [scheme, counters] :
+       {std::pair{"elm2", Counters::plain}, {"elm2", Counters::split}, {"tec", Counters::plain}}) {
     for (const Update update : {Update::lazy, Update::eager}) {
-      Rig rig({.depth = 2,
+      Rig rig({.scheme = scheme,
+               .depth = 2,
                .arity = 8,
                .counters = counters,
                .counter_bits = 4,
@@ -300,14 +75,58 @@ TEST_CASE("Memory holds what the modes' definitions give") {
   CHECK(rig.stored(576, 64) == node);
 }
 
-std::size_t lines_in(const std::vector<Rig::Access>& accesses, std::optional<Traffic> kind = {}) {
-  std::size_t lines = 0;
-  for (const Rig::Access& access : accesses) {
-    if (!kind || access.kind == kind) {
-      lines += divide_up(access.address + access.length, 64) - access.address / 64;
-    }
+TEST_CASE("TEC seals each block under its address and its counter") {
+  Rig rig({.scheme = "tec", .depth = 1, .arity = 4, .counter_bits = 64, .update = Update::eager},
+          {});
+  rig.store(128, Buffer(64, 9));
+  rig.store(128, Buffer(64, 7));
+  const crypto::Ascon128 ascon(KeyStore(1).draw({{"ascon-128", 16}}));
+  const auto sealed = [&](Address address, Buffer text) {
+    const crypto::Block tag = ascon.encrypt(crypto::make_nonce(address, 2), text, text);
+    return std::pair{text, Buffer(tag.begin(), tag.begin() + 8)};
+  };
+  CHECK(std::pair{rig.stored(128, 64), rig.stored(256 + 2 * 8, 8)} == sealed(128, Buffer(64, 7)));
+  Buffer counters(32);
+  counters[16] = 2;
+  CHECK(std::pair{rig.stored(320, 32), rig.stored(320 + 32, 8)} == sealed(320, counters));
+}
+
+TEST_CASE("A hash tree's node holds the hashes of its children") {
+  const std::string scheme = GENERATE("merkle", "bonsai");
+  Rig rig({.scheme = scheme, .depth = 2, .update = Update::eager}, {});
+  const Layout& layout = rig.design.layout;
+  rig.store(layout.data_bytes() - 64, Buffer(64, 9));
+  Buffer expected;
+  for (std::uint64_t child = 0; child < 4; ++child) {
+    const crypto::Block hash = crypto::Sha256().truncated_hash(
+        rig.stored(layout.address_of(1, child), layout.level(1).node_bytes));
+    expected.insert(expected.end(), hash.begin(), hash.end());
   }
-  return lines;
+  CHECK(rig.stored(layout.address_of(0, 0), 64) == expected);
+  CHECK(rig.stored(layout.address_of(1, 3), 64) != rig.stored(layout.address_of(1, 2), 64));
+}
+
+TEST_CASE("A serial tree moves the lines that hand arithmetic gives") {
+  const auto [scheme, tag_lines] =
+      GENERATE(table<const char*, unsigned>({{"tec", 1}, {"bonsai", 1}, {"merkle", 0}}));
+  for (const Update update : {Update::lazy, Update::eager}) {
+    Rig rig({.scheme = scheme, .depth = 4, .update = update}, {});
+    rig.load(0);
+    CHECK(lines_in(rig.reads) == 1 + tag_lines + 4);
+    rig.reads.clear();
+    // Only Merkle replaces a leaf unread.
+    rig.store(64, Buffer(64, 1));
+    CHECK(lines_in(rig.reads) == tag_lines);
+    CHECK(lines_in(rig.writes) == (update == Update::lazy ? 1 : 1 + tag_lines + 4));
+    CHECK(rig.scheme->dirty_entries() == (update == Update::lazy ? 1 + tag_lines : 0));
+  }
+}
+
+TEST_CASE("A hash tree writes only the changed lines of a wide block") {
+  Rig rig({.scheme = "merkle", .depth = 1, .arity = 64, .leaf = 512}, {.metadata_cache = 0});
+  rig.store(60, Buffer(8, 1));
+  CHECK(lines_in(rig.reads) == 8 + 16);
+  CHECK(lines_in(rig.writes) == 2 + 1);
 }
 
 TEST_CASE("A walk stops at the first cached node, and lazy update waits for eviction") {
@@ -462,8 +281,11 @@ TEST_CASE("Crystalor sends nothing to memory before its log has the write") {
 }
 
 TEST_CASE("Early release hands over data before the verdict") {
-  const std::map<std::string, std::uint64_t> plain_cycles{
-      {"sit", 13}, {"elm2", 17}, {"meas-v2", 3 + 19}};
+  const std::map<std::string, std::uint64_t> plain_cycles{{"sit", 13},
+                                                          {"elm2", 17},
+                                                          {"meas-v2", 3 + 19},
+                                                          {"bonsai", 13},
+                                                          {"tec", (4 + 14 + 4) + (4 + 14)}};
   for (const auto& [scheme, cycles] : plain_cycles) {
     Rig rig({.scheme = scheme, .depth = 1},
             {.clock = gigahertz, .clocks = Clocks::one, .metadata_cache = 0});

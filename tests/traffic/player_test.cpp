@@ -303,6 +303,18 @@ TEST_CASE("a run with an unanswered request does not end, and says what it waits
   CHECK(rig.player.waiting_for() == "answers to 0 reads and 1 writes");
 }
 
+TEST_CASE("skew sends its share of requests to the lower half, at every scale") {
+  constexpr std::uint64_t requests = 20'000;
+  std::array<double, 3> shares{};
+  for (const Request& request :
+       all_of("random", {.requests = requests, .footprint = 3 * line_bytes, .skew = 80}, 1)) {
+    shares.at(request.address / line_bytes) += 1.0 / requests;
+  }
+  CHECK(shares[0] == Approx(0.8 * 0.8).margin(0.01));
+  CHECK(shares[1] == Approx(0.8 * 0.2).margin(0.01));
+  CHECK(shares[2] == Approx(0.2).margin(0.01));
+}
+
 TEST_CASE("patterns stay aligned and within their footprint") {
   const TrafficSettings settings{.requests = 300, .footprint = 100, .request_size = 32};
   const std::vector<Request> stream = all_of("stream", settings, 1);

@@ -43,9 +43,11 @@ std::string design_of(const json::value& result) {
       recovery != "none" && recovery != text(design, "/scheme")) {
     line += recovery + " recovery, ";
   }
-  return line + (text(design, "/counters") == "none"
-                     ? "order " + text(design, "/order")
-                     : text(design, "/counters") + " counters (" + text(design, "/initial") + ")");
+  if (text(design, "/counters") != "none") {
+    return line + text(design, "/counters") + " counters (" + text(design, "/initial") + ")";
+  }
+  return line + (text(design, "/scheme") == "merkle" ? text(design, "/hash_bits") + "-bit hashes"
+                                                     : "order " + text(design, "/order"));
 }
 
 double bytes_moved(const json::value& run) {

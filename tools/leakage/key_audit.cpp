@@ -159,7 +159,7 @@ std::pair<std::uint64_t, std::uint64_t> bounds_of(const Design& design) {
     masks = std::max(masks, design.mask_bytes(level) / crypto::word_bytes);
   }
   const std::uint64_t key = node_key_bytes / crypto::word_bytes;
-  const std::uint64_t node = masks + design.layout.arity() * key;
+  const std::uint64_t node = masks + *design.settings.arity * key;
   return {node, node + (masks + key) + node};
 }
 

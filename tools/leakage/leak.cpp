@@ -36,10 +36,19 @@ const CoreDefinition& core_named(const std::string& name) {
 // The one that enciphers leaves.
 const CoreDefinition& cipher_core(const protection::Design& design) {
   const protection::Ciphers ciphers(design);
-  if (!ciphers.has(protection::Unit::leaf)) {
+  if (!design.definition.encrypts()) {
     throw InputError("protection.scheme: {} has no cipher to assess", design.settings.scheme);
   }
-  return protection::select_core(*ciphers.mode(protection::Unit::leaf).cores.cipher, design.engine);
+  const protection::Mode::Cores& cores = ciphers.mode(protection::Unit::leaf).cores;
+  if (!cores.cipher) {
+    throw InputError(
+        "protection.scheme: the attacks on a whole engine need a block cipher, and {} has none{}",
+        design.settings.scheme,
+        cores.helper ? "; assess its core alone with --core " +
+                           protection::select_core(*cores.helper, design.engine).name
+                     : "");
+  }
+  return protection::select_core(*cores.cipher, design.engine);
 }
 
 // For each protection order up to the design's, and at least up to 3.

@@ -110,7 +110,9 @@ void classify(Design& design) {
   const boost::json::value& configuration = design.configuration();
   const auto& scheme = protection::find_scheme(text(configuration, "/protection/scheme"));
   const std::string method = setting(configuration, "/engine/method", "real");
-  if (scheme.encrypts() && method == "real") {
+  if (scheme.protects() && !scheme.encrypts() && method == "real") {
+    design.level = Level::authenticity;
+  } else if (scheme.encrypts() && method == "real") {
     design.level = scheme.tree != protection::Tree::none ? Level::freshness
                    : scheme.tagged                       ? Level::integrity
                                                          : Level::confidentiality;
@@ -140,10 +142,10 @@ std::string unmet_by(const Design& design, const Requirements& wanted) {
   const auto exceeds = [&](const char* measure, std::optional<std::uint64_t> limit, double unit) {
     return limit && design.value(measure).value_or(unknown) > static_cast<double>(*limit) / unit;
   };
-  if (design.level < wanted.protection) {
+  if (!includes(design.level, wanted.protection)) {
     return "protection";
   }
-  if (level_observed(design) < wanted.protection) {
+  if (!includes(level_observed(design), wanted.protection)) {
     return "protection: attacks went undetected";
   }
   if (design.dpa_order < wanted.dpa_order) {

@@ -7,10 +7,16 @@
 
 namespace memgrove::sweep {
 
-// What a scheme is built to give. Each level includes those before it.
-enum class Level { none, confidentiality, integrity, freshness, automatic };
-inline constexpr std::array level_names{"none", "confidentiality", "integrity", "freshness",
-                                        "auto"};
+// What a scheme is built to give. Authenticity is freshness without confidentiality.
+enum class Level { none, authenticity, confidentiality, integrity, freshness, automatic };
+inline constexpr std::array level_names{"none",      "authenticity", "confidentiality",
+                                        "integrity", "freshness",    "auto"};
+
+// Each level includes those before it, except that only a tree gives authenticity.
+constexpr bool includes(Level given, Level wanted) {
+  return wanted == Level::authenticity ? given == wanted || given == Level::freshness
+                                       : given >= wanted;
+}
 
 // What a design must meet to be part of the answer.
 struct Requirements {

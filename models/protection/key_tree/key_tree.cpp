@@ -45,7 +45,8 @@ KeyTree::Path::Path(const KeyTree& tree, unsigned top, std::uint64_t leaf) {
     stage.plain = {free + bytes_at(level), bytes_at(level)};
     free += 2 * bytes_at(level);
     if (level < depth) {
-      const std::uint64_t child = layout.position(layout.ancestor(leaf, depth - level - 1));
+      const std::uint64_t child =
+          layout.position(level + 1, layout.ancestor(leaf, depth - level - 1));
       stage.key_offset = tree.masking_.bytes(level) + child * node_key_bytes;
     }
   }

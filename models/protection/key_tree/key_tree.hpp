@@ -88,9 +88,7 @@ class KeyTree : public Scheme {
   void join_trailer(const Stage& leaf, ConstBytes trailer) const;
   std::vector<std::uint8_t> make_trailer(const Stage& leaf, const crypto::Block& tag) const;
   Bytes data_of(const Stage& leaf) const { return leaf.stored.last(design_.settings.leaf); }
-  Traffic traffic_of(const Stage& stage) const {
-    return stage.level + 1 == layout_.depth() ? Traffic::counters : Traffic::tree;
-  }
+  Traffic traffic_of(const Stage& stage) const { return traffic_at(stage.level, layout_.depth()); }
 
   const Design& design_;
   const Layout& layout_;

@@ -45,7 +45,7 @@ void KeyTreeImage::initial_leaf(std::uint64_t leaf, Bytes data, Bytes trailer) {
 
 void KeyTreeImage::initial_node(unsigned level, std::uint64_t index, Bytes node) {
   plain_.resize(node.size());
-  const std::uint64_t arity = design_.layout.arity();
+  const std::uint64_t arity = design_.layout.arity(level);
   for (std::uint64_t child = 0; child < arity; ++child) {
     std::ranges::copy(initial_key(level + 1, index * arity + child),
                       &plain_[masking_.bytes(level) + child * node_key_bytes]);

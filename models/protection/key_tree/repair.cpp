@@ -55,7 +55,7 @@ Task<Repair> KeyTree::repair(Failure failure, Time at) {
       repair.damaged = std::min(span, leaves - repair.first_damaged);
     }
     // The first child of the parent, or else the second, which may lie past the last leaf.
-    const std::uint64_t parent = std::min(span * layout_.arity(), std::bit_ceil(leaves));
+    const std::uint64_t parent = std::min(span * *design_.settings.arity, std::bit_ceil(leaves));
     const std::uint64_t first = failed - failed % parent;
     leaf = failed - first < span ? first + span : first;
     span = parent;

@@ -23,6 +23,10 @@ ModeFactory make_meas_v1_enc;
 ModeFactory make_meas_v2_ae;
 ModeFactory make_meas_v2_enc;
 
+ModeFactory make_ascon_128;
+// It has no key or nonce. Its tag is the first half of the digest.
+ModeFactory make_sha_256;
+
 ModeFactory make_sundae;
 ModeFactory make_lbbb;
 

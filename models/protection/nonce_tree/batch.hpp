@@ -37,6 +37,8 @@ struct Step {
   // Null at the top of the path, where the counter is a root or is not needed.
   Node* parent = nullptr;
   TrailerStore::Line trailer{};
+  // How many of the parent's children the batch has, for an overflow of this one's counter.
+  std::uint64_t gathered = 1;
   bool checks = false;
   bool rewrites = false;
   std::uint64_t old_counter = 0;

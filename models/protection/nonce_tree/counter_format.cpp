@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/endian/conversion.hpp>
+
+#include "protection/nonce_tree/bit_fields.hpp"
+#include "protection/nonce_tree/morphable.hpp"
 
 namespace memgrove::protection {
 namespace {
@@ -11,61 +13,81 @@ constexpr unsigned word_bits = 64;
 constexpr unsigned word_bytes = 8;
 constexpr unsigned block_bytes = 16;
 
-constexpr std::uint64_t ones(unsigned width) {
-  return width == word_bits ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
-}
-
-std::uint64_t get_bits_bytewise(ConstBytes bytes, std::uint64_t at, unsigned width) {
-  __uint128_t wide = 0;
-  for (std::uint64_t byte = divide_up(at + width, 8); byte-- > at / 8;) {
-    wide = wide << 8 | bytes[byte];
-  }
-  return static_cast<std::uint64_t>(wide >> (at % 8)) & ones(width);
-}
-
-inline std::uint64_t get_bits(ConstBytes bytes, std::uint64_t at, unsigned width) {
-  if (at % 8 + width <= word_bits && at / 8 + word_bytes <= bytes.size()) [[likely]] {
-    return (boost::endian::load_little_u64(&bytes[at / 8]) >> (at % 8)) & ones(width);
-  }
-  return width == 0 ? 0 : get_bits_bytewise(bytes, at, width);
-}
-
-void set_bits(Bytes bytes, std::uint64_t at, unsigned width, std::uint64_t value) {
-  __uint128_t flips = static_cast<__uint128_t>(get_bits(bytes, at, width) ^ value) << (at % 8);
-  for (std::uint64_t byte = at / 8; flips != 0; ++byte, flips >>= 8) {
-    bytes[byte] ^= static_cast<std::uint8_t>(flips);
-  }
-}
+// From the lowest nodes up; the last holds for all higher levels.
+constexpr std::array vault_arities{64U, 32U, 16U};
+// What a line has left for VAULT's local counters, beside the shared one and a tag.
+constexpr unsigned vault_minors_bits = 8 * line_bytes - 2 * word_bits;
 
 }  // namespace
 
-CounterFormat::CounterFormat(const ProtectionSettings& settings)
-    : minor_bits_(settings.counters == Counters::split ? settings.minor_bits : 0),
-      major_bits_(settings.counter_bits - minor_bits_),
-      group_shift_(settings.counters == Counters::split ? std::countr_zero(*settings.group) : 0),
-      groups_(*settings.arity >> group_shift_),
-      group_bits_(major_bits_ + group() * minor_bits_),
-      message_bytes_(round_up(
-          groups_ * word_bytes * (1 + divide_up(group() * minor_bits_, word_bits)), block_bytes)) {}
+CounterFormat::CounterFormat(const ProtectionSettings& settings, unsigned height)
+    : morphs_(settings.counters == Counters::morphable),
+      counter_bits_(settings.counter_bits),
+      major_bits_(word_bits) {
+  if (morphs_) {
+    group_shift_ = std::countr_zero(morphable::arity);
+    minor_bits_ = morphable::rebasing_minor_bits;
+  } else if (settings.counters == Counters::vault) {
+    group_shift_ =
+        std::countr_zero(vault_arities[std::min<std::size_t>(height, vault_arities.size() - 1)]);
+    minor_bits_ = vault_minors_bits >> group_shift_;
+  } else {
+    if (settings.counters == Counters::split) {
+      group_shift_ = std::countr_zero(*settings.group);
+      minor_bits_ = *settings.minor_bits;
+    }
+    major_bits_ = counter_bits_ - minor_bits_;
+    groups_ = *settings.arity >> group_shift_;
+  }
+  group_bits_ = major_bits_ + group() * minor_bits_;
+  message_bytes_ = round_up(
+      groups_ * word_bytes * (1 + divide_up(group() * minor_bits_, word_bits)), block_bytes);
+}
+
+std::vector<CounterFormat> CounterFormat::of_levels(const ProtectionSettings& settings) {
+  std::vector<CounterFormat> formats;
+  for (auto height = static_cast<unsigned>(*settings.depth); height-- > 0;) {
+    formats.emplace_back(settings, height);
+  }
+  return formats;
+}
+
+std::uint64_t CounterFormat::last_major() const {
+  return ones(counter_bits_ - minor_bits_);
+}
 
 std::uint64_t CounterFormat::value(ConstBytes node, std::uint64_t child) const {
+  if (morphs_) {
+    return morphable::value(node, child);
+  }
   const std::uint64_t major = get_bits(node, major_at(child), major_bits_);
   return minor_bits_ == 0 ? major
                           : major << minor_bits_ | get_bits(node, minor_at(child), minor_bits_);
 }
 
-bool CounterFormat::overflows(ConstBytes node, std::uint64_t child) const {
-  return get_bits(node, minor_at(child), minor_bits_) == ones(minor_bits_);
+std::uint64_t CounterFormat::changed_by_increment(ConstBytes node, std::uint64_t child) const {
+  if (morphs_) {
+    return morphable::changed_by_increment(node, child);
+  }
+  return get_bits(node, minor_at(child), minor_bits_) == ones(minor_bits_) ? group() : 1;
+}
+
+// A morphable node's major advances when a base has gone through its 7 bits.
+std::uint64_t CounterFormat::increments_per_cycle() const {
+  return arity() << (morphs_ ? 7 : minor_bits_);
 }
 
 bool CounterFormat::increment(Bytes node, std::uint64_t child) const {
+  if (morphs_) {
+    return morphable::increment(node, child, counter_bits_);
+  }
   const std::uint64_t minor = get_bits(node, minor_at(child), minor_bits_);
   if (minor < ones(minor_bits_)) {
     set_bits(node, minor_at(child), minor_bits_, minor + 1);
     return true;
   }
   const std::uint64_t major = get_bits(node, major_at(child), major_bits_);
-  if (major == ones(major_bits_)) {
+  if (major >= last_major()) {
     return false;
   }
   set_bits(node, major_at(child), major_bits_, major + 1);
@@ -79,7 +101,7 @@ bool CounterFormat::increment(Bytes node, std::uint64_t child) const {
 CounterFormat::Count CounterFormat::update_bound(ConstBytes node) const {
   const std::uint64_t most_per_major = group() * ones(minor_bits_) + 1;
   Count bound = 0;
-  for (std::uint64_t child = 0; child < groups_ * group(); ++child) {
+  for (std::uint64_t child = 0; child < arity(); ++child) {
     if (child % group() == 0) {
       bound += Count{get_bits(node, major_at(child), major_bits_)} * most_per_major;
     }
@@ -90,7 +112,7 @@ CounterFormat::Count CounterFormat::update_bound(ConstBytes node) const {
 
 bool CounterFormat::add_bound(Bytes node, std::uint64_t child, Count bound) const {
   const Count major = get_bits(node, major_at(child), major_bits_) + (bound >> minor_bits_);
-  if (major > ones(major_bits_)) {
+  if (major > last_major()) {
     return false;
   }
   set_bits(node, major_at(child), major_bits_, static_cast<std::uint64_t>(major));

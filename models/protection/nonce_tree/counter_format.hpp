@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "protection/settings.hpp"
 
@@ -8,7 +9,10 @@ namespace memgrove::protection {
 
 // The counters of one node's children, packed from the least significant bit of its first byte:
 // group after group, each a major and then its minors. A counter's value is major ‖ minor. Plain
-// counters are groups of one with no minor bits.
+// counters are groups of one with no minor bits, and VAULT's are one group whose shape depends on
+// the level. Morphable counters take the bits of one group, and follow their own rules in them.
+//
+// The sizes in bits and bytes, and the MAC's message, are the same at every level of a tree.
 class CounterFormat {
  public:
   // Of bytes or of bits.
@@ -18,8 +22,13 @@ class CounterFormat {
   };
   using Count = __uint128_t;
 
-  explicit CounterFormat(const ProtectionSettings& settings);
+  // For the nodes that lie `height` levels above the lowest.
+  explicit CounterFormat(const ProtectionSettings& settings, unsigned height = 0);
+  // By level, from the top.
+  static std::vector<CounterFormat> of_levels(const ProtectionSettings& settings);
 
+  std::uint64_t arity() const { return groups_ << group_shift_; }
+  unsigned minor_bits() const { return minor_bits_; }
   std::uint64_t group() const { return std::uint64_t{1} << group_shift_; }
   std::uint64_t group_bits() const { return group_bits_; }
   std::uint64_t stored_bits() const { return groups_ * group_bits_; }
@@ -27,8 +36,11 @@ class CounterFormat {
 
   std::uint64_t value(ConstBytes node, std::uint64_t child) const;
 
-  // Whether an increment would advance the major, and so change the whole group's counters.
-  bool overflows(ConstBytes node, std::uint64_t child) const;
+  // How many counters an increment would change: an aligned run of children, with this one in it.
+  std::uint64_t changed_by_increment(ConstBytes node, std::uint64_t child) const;
+  bool overflows(ConstBytes node, std::uint64_t child) const {
+    return changed_by_increment(node, child) > 1;
+  }
 
   // Returns false, and changes nothing, if the counter is exhausted.
   [[nodiscard]] bool increment(Bytes node, std::uint64_t child) const;
@@ -40,6 +52,8 @@ class CounterFormat {
     return {Range{major_at(child), major_bits_}, Range{minor_at(child), minor_bits_}};
   }
 
+  // The next two are not for morphable counters.
+  //
   // The most increments that can have led from zeros to these counters.
   Count update_bound(ConstBytes node) const;
   // Crystalor's equations 3 and 4, for one child of a node that began as zeros. Returns false if
@@ -47,7 +61,7 @@ class CounterFormat {
   [[nodiscard]] bool add_bound(Bytes node, std::uint64_t child, Count bound) const;
 
   // About how many uniformly spread increments make every major advance once.
-  std::uint64_t increments_per_cycle() const { return (groups_ * group()) << minor_bits_; }
+  std::uint64_t increments_per_cycle() const;
 
   // What the MAC covers: for each group the major as a big-endian 64-bit word, then its packed
   // minors, padded to such words. The whole is padded to 16-byte blocks.
@@ -55,6 +69,8 @@ class CounterFormat {
   void expand(ConstBytes node, Bytes message) const;
 
  private:
+  // A major's field may be wider than what a counter has room for.
+  std::uint64_t last_major() const;
   std::uint64_t major_at(std::uint64_t child) const {
     return (child >> group_shift_) * group_bits_;
   }
@@ -62,10 +78,12 @@ class CounterFormat {
     return major_at(child) + major_bits_ + (child & (group() - 1)) * minor_bits_;
   }
 
-  unsigned minor_bits_;
+  bool morphs_;
+  unsigned counter_bits_;
+  unsigned minor_bits_ = 0;
   unsigned major_bits_;
-  unsigned group_shift_;
-  std::uint64_t groups_;
+  unsigned group_shift_ = 0;
+  std::uint64_t groups_ = 1;
   std::uint64_t group_bits_;
   std::uint64_t message_bytes_;
 };

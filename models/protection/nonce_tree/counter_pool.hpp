@@ -14,7 +14,8 @@ class CounterPool {
  public:
   static constexpr std::uint64_t longest_cycle = 1 << 23;
 
-  CounterPool(const ProtectionSettings& settings, std::uint64_t seed);
+  // Counters whose cycle is longer than the longest start fresh.
+  CounterPool(const ProtectionSettings& settings, std::uint64_t seed, unsigned height = 0);
 
   // A pure function of the seed and the node's address.
   ConstBytes counters_of(Address node) const;

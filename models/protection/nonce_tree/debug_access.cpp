@@ -10,11 +10,12 @@ std::optional<std::uint64_t> NonceTree::peek_counter(unsigned level, std::uint64
     return roots_[index];
   }
   const unsigned above = level - 1;
-  const std::uint64_t parent = layout_.ancestor(index);
-  if (const Node* node = nodes_.find(key_of(above, parent)); node != nullptr && node->claimed) {
-    return node->trusted.known()
-               ? std::optional(format_.value(node->bytes, layout_.position(index)))
-               : std::nullopt;
+  const std::uint64_t parent = layout_.parent(level, index);
+  const std::uint64_t child = layout_.position(level, index);
+  if (const Node* node = nodes_.find(layout_.number_of(above, parent));
+      node != nullptr && node->claimed) {
+    return node->trusted.known() ? std::optional(formats_[above].value(node->bytes, child))
+                                 : std::nullopt;
   }
   std::vector<std::uint8_t> node(layout_.level(above).node_bytes);
   const std::optional<std::uint64_t> counter = peek_counter(above, parent);
@@ -23,7 +24,7 @@ std::optional<std::uint64_t> NonceTree::peek_counter(unsigned level, std::uint64
                    Bytes(node).last(design_.tag_bytes()))) {
     return std::nullopt;
   }
-  return format_.value(node, layout_.position(index));
+  return formats_[above].value(node, child);
 }
 
 bool NonceTree::debug_access(const Transfer& transfer, bool is_write) {
@@ -34,7 +35,7 @@ bool NonceTree::debug_access(const Transfer& transfer, bool is_write) {
   std::vector<std::uint8_t> plain(design_.settings.leaf);
   std::vector<std::uint8_t> tag(design_.tag_bytes());
   const std::optional<std::uint64_t> counter = peek_counter(layout_.depth(), leaf);
-  if (!counter || leaves_.find(key_of(layout_.depth(), leaf)) != nullptr ||
+  if (!counter || leaves_.find(layout_.number_of(layout_.depth(), leaf)) != nullptr ||
       !port_.peek(address, stored) || !trailers_.peek(leaf, tag) ||
       !tag_matches(sealer_.leaf_tag(Operation::open, leaf, *counter, stored, plain, tag), tag)) {
     return false;

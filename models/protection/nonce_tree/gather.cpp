@@ -8,9 +8,9 @@ namespace memgrove::protection {
 bool NonceTree::add_step(Batch& batch, unsigned level, std::uint64_t index, Traffic kind, Time at) {
   const bool leaf = level == layout_.depth();
   NodeCache& cache = leaf ? leaves_ : nodes_;
-  Node* found = cache.find(key_of(level, index));
-  Step& step =
-      batch.steps.emplace_back(found != nullptr ? found : cache.add(key_of(level, index)), kind);
+  Node* found = cache.find(layout_.number_of(level, index));
+  Step& step = batch.steps.emplace_back(
+      found != nullptr ? found : cache.add(layout_.number_of(level, index)), kind);
   if (found == nullptr) {
     Node& node = *step.node;
     node.level = level;
@@ -31,15 +31,15 @@ void NonceTree::gather_path(Batch& batch, unsigned level, std::uint64_t index, I
   const bool eager = design_.settings.update == Update::eager;
   batch.advanced = intent == Intent::read ? 0 : (eager ? level + 1 : 1);
   batch.start = at + lookup_time_;
-  add_step(batch, level, index, traffic_at(level), at);
+  add_step(batch, level, index, traffic_at(level, layout_.depth()), at);
 
   // Past a node that another request is fetching, the path only follows that request's.
   bool looking_up = true;
   while (level > 0 &&
          (batch.steps.size() <= batch.advanced || !batch.steps.back().node->trusted.known())) {
+    index = layout_.parent(level, index);
     --level;
-    index = layout_.ancestor(index);
-    const bool hit = add_step(batch, level, index, traffic_at(level), batch.start);
+    const bool hit = add_step(batch, level, index, traffic_at(level, layout_.depth()), batch.start);
     Node& node = *batch.steps.back().node;
     batch.steps[batch.steps.size() - 2].parent = &node;
     if (looking_up) {
@@ -51,22 +51,27 @@ void NonceTree::gather_path(Batch& batch, unsigned level, std::uint64_t index, I
   batch.path_length = batch.steps.size();
 }
 
-// Adds the rest of each group whose major is known to be about to advance. They bypass the node
-// cache, as nothing suggests that they will be used soon.
+// Adds the rest of each group whose counters are known to be about to overflow. They bypass the
+// node cache, as nothing suggests that they will be used soon.
 void NonceTree::gather_siblings(Batch& batch) {
   for (std::size_t i = 0; i < batch.advanced && format_.group() > 1; ++i) {
     Node* parent = batch.steps[i].parent;
     const Node& node = *batch.steps[i].node;
-    const auto gathered = [&](const Step& step) { return step.parent == parent; };
-    if (parent == nullptr || !parent->arrived.known() ||
-        !format_.overflows(parent->bytes, layout_.position(node.index)) ||
-        std::ranges::count_if(batch.steps, gathered) > 1) {
+    if (parent == nullptr || !parent->arrived.known()) {
       continue;
     }
-    const std::uint64_t first = node.index - node.index % format_.group();
-    const std::uint64_t end = std::min(first + format_.group(), layout_.level(node.level).nodes);
+    // While the batch waits, the overflow of a morphable half may grow into one of the whole node.
+    const std::uint64_t count =
+        formats_[parent->level].changed_by_increment(parent->bytes, position_of(node));
+    const std::uint64_t had = batch.steps[i].gathered;
+    if (count <= had) {
+      continue;
+    }
+    batch.steps[i].gathered = count;
+    const std::uint64_t first = node.index - node.index % count;
+    const std::uint64_t end = std::min(first + count, layout_.level(node.level).nodes);
     for (std::uint64_t index = first; index < end; ++index) {
-      if (index != node.index) {
+      if (index / had != node.index / had) {
         add_step(batch, node.level, index, Traffic::reencryption,
                  std::max(batch.start, parent->arrived.time()));
         batch.steps.back().parent = parent;

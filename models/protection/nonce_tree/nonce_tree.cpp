@@ -11,6 +11,7 @@ NonceTree::NonceTree(const Design& design, const Ciphers& ciphers, Port& port)
       ciphers_(ciphers),
       port_(port),
       format_(design.settings),
+      formats_(CounterFormat::of_levels(design.settings)),
       sealer_(design, ciphers),
       image_(design, sealer_),
       lookup_time_(design.engine.lookup_time()),
@@ -123,7 +124,7 @@ Task<bool> NonceTree::release_early(Batch& batch, Transfer transfer, const Early
 
 std::uint64_t NonceTree::counter_of(const Step& step) const {
   if (step.parent != nullptr) {
-    return format_.value(step.parent->bytes, layout_.position(step.node->index));
+    return formats_[step.parent->level].value(step.parent->bytes, position_of(*step.node));
   }
   return step.node->level == 0 ? roots_[step.node->index] : 0;
 }
@@ -181,11 +182,12 @@ void NonceTree::advance_counters(Batch& batch) {
       continue;
     }
 
-    const std::uint64_t child = layout_.position(node.index);
-    if (format_.group() > 1 && format_.overflows(parent->bytes, child)) {
+    const CounterFormat& format = formats_[parent->level];
+    const std::uint64_t child = position_of(node);
+    if (format.group() > 1 && format.overflows(parent->bytes, child)) {
       ++statistics.overflows[parent->level];
     }
-    if (!format_.increment(parent->bytes, child)) {
+    if (!format.increment(parent->bytes, child)) {
       throw exhausted();
     }
     if (i + 1 == batch.advanced) {
@@ -198,7 +200,7 @@ void NonceTree::advance_counters(Batch& batch) {
       parent->settled.open();
     }
     if (!goes_with_leaf) {
-      const auto [offset, length] = format_.group_range(child);
+      const auto [offset, length] = format.group_range(child);
       for (auto line = offset / line_bytes; line * line_bytes < offset + length; ++line) {
         parent->changed_lines.set(line);
       }
@@ -292,9 +294,9 @@ void NonceTree::write_out(Step& step, Time at, Completion& accepted, RedoLog* lo
 Fields NonceTree::fields_of(std::uint64_t leaf) const {
   Fields fields(design_, leaf);
   std::uint64_t child = leaf;
-  for (unsigned level = layout_.depth(); level-- > 0; child = layout_.ancestor(child)) {
-    const Address node = layout_.address_of(level, layout_.ancestor(child));
-    for (const auto [offset, bits] : format_.bits_of(layout_.position(child))) {
+  for (unsigned level = layout_.depth(); level-- > 0; child = layout_.parent(level + 1, child)) {
+    const Address node = layout_.address_of(level, layout_.parent(level + 1, child));
+    for (const auto [offset, bits] : formats_[level].bits_of(layout_.position(level + 1, child))) {
       fields.add_bits(Field::Kind::counter, level, 8 * node + offset, bits);
     }
     fields.add_bytes(Field::Kind::tag, level, node + format_.stored_bytes(), design_.tag_bytes());
@@ -308,7 +310,8 @@ Storage NonceTree::storage() const {
     const std::uint64_t nodes = layout_.level(level).nodes;
     storage.packed_metadata_bits += nodes * *design_.settings.tag_bits;
     if (level > 0) {
-      storage.packed_metadata_bits += divide_up(nodes, format_.group()) * format_.group_bits();
+      storage.packed_metadata_bits +=
+          divide_up(nodes, formats_[level - 1].group()) * format_.group_bits();
     }
   }
   return storage;

@@ -82,24 +82,20 @@ class NonceTree : public Scheme {
   std::uint64_t counter_of(const Step& step) const;
   Bytes stored_tag(Step& step) const;
   bool is_leaf(const Node& node) const { return node.level == layout_.depth(); }
+  std::uint64_t position_of(const Node& node) const {
+    return layout_.position(node.level, node.index);
+  }
   bool is_shadowed() const { return design_.settings.recovery == Recovery::anubis; }
   // Whether it goes to memory through the redo log.
   bool is_logged(const Node& node) const { return recovery_ && (is_leaf(node) || is_shadowed()); }
-  std::uint64_t key_of(unsigned level, std::uint64_t index) const {
-    return layout_.level(level).first_number + index;
-  }
-  Traffic traffic_at(unsigned level) const {
-    if (level == layout_.depth()) {
-      return Traffic::data;
-    }
-    return level + 1 == layout_.depth() ? Traffic::counters : Traffic::tree;
-  }
 
   const Design& design_;
   const Layout& layout_;
   const Ciphers& ciphers_;
   Port& port_;
+  // The lowest level's, whose sizes are those of all; and each level's own.
   CounterFormat format_;
+  std::vector<CounterFormat> formats_;
   Sealer sealer_;
   NonceTreeImage image_;
   Time lookup_time_;

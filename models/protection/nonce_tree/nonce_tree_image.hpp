@@ -14,10 +14,17 @@ class NonceTreeImage : public TreeImage {
   NonceTreeImage(const Design& design, Sealer& sealer)
       : TreeImage(design.layout),
         layout_(design.layout),
-        format_(design.settings),
+        formats_(CounterFormat::of_levels(design.settings)),
         sealer_(sealer),
-        pool_(design.settings, design.seed),
-        zeros_(design.settings.leaf) {}
+        zeros_(design.settings.leaf) {
+    pools_.emplace_back(design.settings, design.seed);
+    for (unsigned height = 1; height < layout_.depth(); ++height) {
+      const unsigned level = layout_.depth() - 1 - height;
+      if (layout_.arity(level) != layout_.arity(level + 1)) {
+        pools_.emplace_back(design.settings, design.seed, height);
+      }
+    }
+  }
 
  private:
   void initial_leaf(std::uint64_t leaf, Bytes data, Bytes trailer) override {
@@ -26,10 +33,10 @@ class NonceTreeImage : public TreeImage {
   }
 
   void initial_node(unsigned level, std::uint64_t index, Bytes node) override {
-    const ConstBytes counters = pool_.counters_of(layout_.address_of(level, index));
+    const ConstBytes counters = counters_of(level, index);
     std::memcpy(node.data(), counters.data(), counters.size());
     store_tag(sealer_.node_tag(level, index, initial_counter(level, index), node),
-              node.subspan(format_.stored_bytes()));
+              node.subspan(counters.size()));
   }
 
   // A root is a plain counter, whose value changes nothing, so it starts at zero.
@@ -37,14 +44,21 @@ class NonceTreeImage : public TreeImage {
     if (level == 0) {
       return 0;
     }
-    const Address parent = layout_.address_of(level - 1, layout_.ancestor(index));
-    return format_.value(pool_.counters_of(parent), layout_.position(index));
+    return formats_[level - 1].value(counters_of(level - 1, layout_.parent(level, index)),
+                                     layout_.position(level, index));
+  }
+
+  ConstBytes counters_of(unsigned level, std::uint64_t index) const {
+    const std::size_t height = layout_.depth() - 1 - level;
+    return pools_[std::min(height, pools_.size() - 1)].counters_of(
+        layout_.address_of(level, index));
   }
 
   const Layout& layout_;
-  CounterFormat format_;
+  std::vector<CounterFormat> formats_;
   Sealer& sealer_;
-  CounterPool pool_;
+  // From the lowest level up. The last serves all higher levels.
+  std::vector<CounterPool> pools_;
   std::vector<std::uint8_t> zeros_;
 };
 

@@ -61,7 +61,7 @@ Task<Time> NonceTree::persist_leaves(Batch& batch, Time verified) {
     log.siblings.push_back({step.node->index, step.old_counter, counter_of(step)});
   }
   Completion accepted;
-  const auto [offset, length] = format_.group_range(layout_.position(target.node->index));
+  const auto [offset, length] = format_.group_range(position_of(*target.node));
   send(Traffic::counters, layout_.address_of(parent.level, parent.index) + offset,
        Bytes(parent.bytes).subspan(offset, length), at, accepted, &log);
   write_out(target, at, accepted, &log);
@@ -130,7 +130,7 @@ Task<Time> NonceTree::persist_shadowed(Batch& batch, Time verified) {
   }
   Completion accepted;
   if (parent != nullptr) {
-    write_entry(*parent, layout_.position(written.back().node->index), at, accepted);
+    write_entry(*parent, position_of(*written.back().node), at, accepted);
   } else {
     const std::uint64_t root = written.back().node->index;
     recovery_->roots[root] = roots_[root];

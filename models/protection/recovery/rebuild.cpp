@@ -11,6 +11,7 @@ Rebuild::Rebuild(const Design& design, const Ciphers& ciphers, Port& port)
       ciphers_(ciphers),
       port_(port),
       format_(design.settings),
+      formats_(CounterFormat::of_levels(design.settings)),
       touched_lines_(port.touched_lines()),
       roots_(layout_.roots()) {}
 
@@ -118,12 +119,12 @@ Task<Time> Rebuild::check_leaves(const Level::value_type& lowest, Time at) {
     CipherJob job{};
   };
   const auto& [index, node] = lowest;
-  const std::uint64_t first = index * layout_.arity();
-  const std::uint64_t end = std::min(first + layout_.arity(), layout_.leaves().nodes);
+  const std::uint64_t first = index * format_.arity();
+  const std::uint64_t end = std::min(first + format_.arity(), layout_.leaves().nodes);
   const std::uint64_t bytes = design_.settings.leaf;
 
   // The last node may have counters with no leaf to vouch for them, which would pad a sum.
-  for (std::uint64_t child = end - first; child < layout_.arity() && format_.group() == 1;
+  for (std::uint64_t child = end - first; child < format_.arity() && format_.group() == 1;
        ++child) {
     if (format_.value(node.bytes, child) != 0) {
       fail(Failure::Kind::integrity, layout_.depth() - 1, index, at);
@@ -174,7 +175,7 @@ Task<Time> Rebuild::check_leaves(const Level::value_type& lowest, Time at) {
 Rebuild::Level Rebuild::count(unsigned level, Level& nodes, Time at) {
   if (level == 0) {
     for (auto& [index, node] : nodes) {
-      const CounterFormat::Count bound = format_.update_bound(node.bytes);
+      const CounterFormat::Count bound = formats_[level].update_bound(node.bytes);
       if (bound >> design_.settings.counter_bits != 0) {
         fail(Failure::Kind::counter_exhausted, level, index, at);
       }
@@ -183,20 +184,21 @@ Rebuild::Level Rebuild::count(unsigned level, Level& nodes, Time at) {
     return {};
   }
 
+  const CounterFormat& above = formats_[level - 1];
   Level parents = touched_nodes(level - 1);
   for (const auto& [index, node] : nodes) {
-    Node& parent = node_in(parents, layout_.ancestor(index));
-    if (!format_.add_bound(parent.bytes, layout_.position(index),
-                           format_.update_bound(node.bytes))) {
+    Node& parent = node_in(parents, layout_.parent(level, index));
+    if (!above.add_bound(parent.bytes, layout_.position(level, index),
+                         formats_[level].update_bound(node.bytes))) {
       fail(Failure::Kind::counter_exhausted, level, index, at);
     }
   }
   // An untouched node shares its major with its group, and so may have a new counter too.
   for (const auto& [index, parent] : parents) {
-    const std::uint64_t first = index * layout_.arity();
-    const std::uint64_t end = std::min(first + layout_.arity(), layout_.level(level).nodes);
+    const std::uint64_t first = index * above.arity();
+    const std::uint64_t end = std::min(first + above.arity(), layout_.level(level).nodes);
     for (std::uint64_t child = first; child < end; ++child) {
-      if (const std::uint64_t counter = format_.value(parent.bytes, child - first); counter != 0) {
+      if (const std::uint64_t counter = above.value(parent.bytes, child - first); counter != 0) {
         node_in(nodes, child).counter = counter;
       }
     }

@@ -49,7 +49,9 @@ class Rebuild {
   const Layout& layout_;
   const Ciphers& ciphers_;
   Port& port_;
+  // The lowest level's, and each level's own.
   CounterFormat format_;
+  std::vector<CounterFormat> formats_;
   std::optional<std::vector<Address>> touched_lines_;
   std::set<std::uint64_t> touched_leaves_;
   crypto::Block hash_{};

@@ -37,9 +37,9 @@ RecoveryWork work_of_rebuild(const Design& design) {
     const auto trailer_lines = [&](std::uint64_t count) {
       return lines_of(count * layout.trailer_slot_bytes());
     };
-    work.lines_read += lines_of(layout.data_bytes()) +
-                       leaves / layout.arity() * trailer_lines(layout.arity()) +
-                       trailer_lines(leaves % layout.arity());
+    const std::uint64_t arity = layout.arity(layout.depth() - 1);
+    work.lines_read += lines_of(layout.data_bytes()) + leaves / arity * trailer_lines(arity) +
+                       trailer_lines(leaves % arity);
     work.jobs[leaf_unit] = leaves;
   }
   return work;

@@ -138,7 +138,7 @@ function showChart() {
       data: placed.filter((mark) => mark.point.scheme === scheme),
       backgroundColor: colour + "b0",
       borderColor: colour,
-      pointStyle: shapes[index],
+      pointStyle: shapes[index % shapes.length],
       rotation: scheme === "meas-v1" ? 180 : 0,
       radius: placed.length > 2000 ? 2 : 4.5,
     }))
