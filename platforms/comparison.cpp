@@ -30,7 +30,7 @@ constexpr std::array entries{
 };
 
 bool is_one_of(const Assignment& assignment, std::initializer_list<std::string_view> keys) {
-  return std::ranges::find(keys, assignment.key) != keys.end();
+  return std::ranges::contains(keys, assignment.key);
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ fs::path path_of(const std::vector<DataFile>& files, const std::string& name,
 
 fs::path file_or_built_in(const std::vector<DataFile>& files, const std::string& name,
                           std::string_view what) {
-  const bool is_file = std::ranges::count(files, name, &DataFile::name) == 0 &&
+  const bool is_file = !std::ranges::contains(files, name, &DataFile::name) &&
                        (name.find_first_of("./") != std::string::npos || fs::exists(name));
   return is_file ? fs::path(name) : path_of(files, name, what);
 }

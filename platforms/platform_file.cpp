@@ -72,7 +72,7 @@ Assignments read_result(std::string_view text, const std::string& file) {
     flatten(automatic->get_object(), "", file, derived);
   }
   std::erase_if(assignments, [&](const Assignment& assignment) {
-    return std::ranges::count(derived, assignment) > 0;
+    return std::ranges::contains(derived, assignment);
   });
   return assignments;
 }
@@ -91,7 +91,7 @@ std::string read_text_file(const std::filesystem::path& path) {
     throw InputError("{}: such a file may hold at most {}", path.string(),
                      format_size(largest_file));
   }
-  if (text.find('\0') != std::string::npos) {
+  if (text.contains('\0')) {
     throw InputError("{}: expected UTF-8 text, but this is binary or UTF-16", path.string());
   }
   return text;

@@ -42,7 +42,7 @@ json::object result_header(std::string_view command, PlatformSettings settings,
             ? config
             : config.emplace(key.substr(0, dot), json::object()).first->value().as_object();
     std::visit([&](const auto& value) { section[key.substr(dot + 1)] = value; }, parameter.value());
-    if (std::ranges::count(settings.automatic, key) > 0) {
+    if (std::ranges::contains(settings.automatic, key)) {
       automatic[key] = section[key.substr(dot + 1)];
     }
   }

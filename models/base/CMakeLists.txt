@@ -3,4 +3,4 @@ memgrove_library(base
           sparse_table.cpp zero_pages.cpp
   USES Boost::headers fmt::fmt)
 target_include_directories(memgrove_base PUBLIC ${PROJECT_SOURCE_DIR}/models)
-target_compile_features(memgrove_base PUBLIC cxx_std_20)
+target_compile_features(memgrove_base PUBLIC cxx_std_23)

@@ -112,7 +112,7 @@ std::span<const SchemeDefinition> scheme_catalogue() {
 }
 
 void add_scheme(const SchemeDefinition& definition) {
-  if (std::ranges::count(all_schemes(), definition.name, &SchemeDefinition::name) != 0) {
+  if (std::ranges::contains(all_schemes(), definition.name, &SchemeDefinition::name)) {
     throw InputError("there is already a scheme {}", definition.name);
   }
   all_schemes().push_back(definition);

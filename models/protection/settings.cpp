@@ -117,8 +117,8 @@ std::string EngineSettings::resolved_core(bool for_aes) const {
   if (core == "auto") {
     return std::string(masked.architectures.front());
   }
-  if (std::ranges::count(describe(CoreMasking::none).architectures, core) != 0 &&
-      std::ranges::count(masked.architectures, core) == 0) {
+  if (std::ranges::contains(describe(CoreMasking::none).architectures, core) &&
+      !std::ranges::contains(masked.architectures, core)) {
     throw InputError("engine.core: there is no {} core with engine.masking {}; use auto, {}", core,
                      masked.name, fmt::join(masked.architectures, " or "));
   }

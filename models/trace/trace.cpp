@@ -82,7 +82,7 @@ Format format_by_content(Scanner& text) {
 
 void open_text(Trace& trace, Format& format, Input input) {
   constexpr std::size_t sample = 64;
-  if (input.window().substr(0, sample).find('\0') != std::string_view::npos) {
+  if (input.window().substr(0, sample).contains('\0')) {
     throw InputError("{}:1: expected ASCII or UTF-8 text, found UTF-16 or binary data",
                      input.name());
   }

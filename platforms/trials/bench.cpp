@@ -9,7 +9,7 @@ namespace memgrove::platforms {
 namespace {
 
 PlatformSettings ready_to_rebuild(PlatformSettings settings) {
-  if (std::ranges::count(settings.automatic, "protection.initial") > 0 &&
+  if (std::ranges::contains(settings.automatic, "protection.initial") &&
       settings.design().rebuilds()) {
     settings.protection.initial = protection::Initial::fresh;
   }

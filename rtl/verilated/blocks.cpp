@@ -27,7 +27,7 @@ std::vector<protection::CoreKind> parse_kinds(std::string_view list) {
   std::vector<protection::CoreKind> kinds;
   for (std::size_t index = 0; index < protection::core_kinds; ++index) {
     const auto kind = static_cast<protection::CoreKind>(index);
-    if (padded.find(fmt::format(",{},", protection::describe(kind).name)) != std::string::npos) {
+    if (padded.contains(fmt::format(",{},", protection::describe(kind).name))) {
       kinds.push_back(kind);
     }
   }

@@ -104,7 +104,7 @@ TEST_CASE_METHOD(World, "a private mapping reads its file at first touch, even o
   bench.poke(mapped, "b");
   const Address moved = bench.call(sys::mremap, mapped, 2 * page_bytes, 3 * page_bytes, 3, gib);
   CHECK(bench.text(moved) == "b" + std::string(page_bytes - 1, 'a') + "tail");
-  CHECK(read_file(granted / "file").find('b') == std::string::npos);
+  CHECK_FALSE(read_file(granted / "file").contains('b'));
 }
 
 TEST_CASE_METHOD(World, "descriptors run out at the stated limit, and the host's are given back") {

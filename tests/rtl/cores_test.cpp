@@ -200,14 +200,14 @@ TEST_CASE("two different cores give the same data and cycles with waveforms on a
   for (const char* part :
        {"1ps", "module cipher", "module sponge", " valid_q ", "\n#50000\n", "\n#1000000150000\n"}) {
     INFO(part);
-    CHECK(text.find(part) != std::string::npos);
+    CHECK(text.contains(part));
   }
   for (const char* time : {"\n#49000\n", "\n#1000000151000\n"}) {
-    CHECK(text.find(time) == std::string::npos);
+    CHECK_FALSE(text.contains(time));
   }
 
   CHECK(run_pair(Waveform{vcd.path, 2 * second}) == plain);
-  CHECK(vcd.text().find("$enddefinitions") != std::string::npos);
+  CHECK(vcd.text().contains("$enddefinitions"));
 }
 
 TEST_CASE("a waveform shows each value in the cycle that has it") {

@@ -69,13 +69,14 @@ sweep::Requirements requirements_of(const json::object& study, const Invocation&
   return requirements;
 }
 
-// The python3 on PATH may not be the one that sees the system's packages.
 void draw(const json::object& summary, const fs::path& into) {
   const sweep::MemoryFile file;
   std::ofstream(file.path()) << json::serialize(summary);
   const char* chosen = std::getenv("MEMGROVE_PYTHON");
+  // tools/setup puts an environment beside the folder of the program.
+  const fs::path own = platforms::data_folder("../../venv/bin/python").lexically_normal();
   for (const std::string& python :
-       chosen != nullptr ? sweep::Words{chosen} : sweep::Words{"/usr/bin/python3", "python3"}) {
+       chosen != nullptr ? sweep::Words{chosen} : sweep::Words{own, "python3"}) {
     const auto [status, output] = sweep::run_to_end(
         {python, "-B", platforms::data_folder("report") / "__main__.py", file.path(), into});
     if (status == 0) {
@@ -86,9 +87,8 @@ void draw(const json::object& summary, const fs::path& into) {
     }
   }
   throw std::runtime_error(
-      "a report needs Python with matplotlib and Jinja2. On Debian, `tools/setup --report` "
-      "installs "
-      "them; elsewhere, set MEMGROVE_PYTHON to a Python that has them");
+      "a report needs Python 3.15 with matplotlib and Jinja2. `tools/setup --report` installs the "
+      "two; or set MEMGROVE_PYTHON to a Python that has them");
 }
 
 // A report is drawn aside, and then replaces only the files that an earlier report listed.

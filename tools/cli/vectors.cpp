@@ -36,7 +36,7 @@ class Skipped {
  public:
   void add(std::string_view algorithm, std::size_t line) {
     const std::string name = fmt::format("{:?}", algorithm.substr(0, 40));
-    if (std::ranges::find(entries_, name, &Entry::name) != entries_.end()) {
+    if (std::ranges::contains(entries_, name, &Entry::name)) {
       return;
     }
     if (entries_.size() == max_named_algorithms) {

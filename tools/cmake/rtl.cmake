@@ -1,6 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/block_records.cmake)
 
-find_package(Python3 REQUIRED GLOBAL)
+find_package(Python3 3.15 REQUIRED GLOBAL)
 find_package(Threads REQUIRED)
 find_program(MEMGROVE_VERILATOR verilator REQUIRED)
 

@@ -157,9 +157,9 @@ class Planner {
         const auto axis = std::ranges::find(part.axes, key, &Axis::name);
         const bool is_axis = axis != part.axes.end();
         return (is_axis &&
-                std::ranges::count(values, combination[axis - part.axes.begin()]->label) > 0) ||
+                std::ranges::contains(values, combination[axis - part.axes.begin()]->label)) ||
                (given && (!is_axis || axis->is_parameter) &&
-                std::ranges::count(values, parameters.at(key).text()) > 0);
+                std::ranges::contains(values, parameters.at(key).text()));
       });
     };
     if (std::ranges::any_of(part.exclusions, matches)) {

@@ -169,7 +169,7 @@ std::vector<std::string> axes_of(const std::vector<Point>& points) {
   std::vector<std::string> axes;
   for (const Point& point : points) {
     for (const auto& [axis, label] : point.axes) {
-      if (std::ranges::count(axes, std::string_view(axis)) == 0) {
+      if (!std::ranges::contains(axes, std::string_view(axis))) {
         axes.emplace_back(axis);
       }
     }
@@ -185,7 +185,7 @@ std::string table_of(const std::vector<Point>& points) {
   constexpr std::ptrdiff_t first_axis = 3;
   for (const std::string& axis : axes | std::views::reverse) {
     row.insert(row.begin() + first_axis,
-               cell(std::ranges::count(row, axis) > 0 ? "axis." + axis : axis));
+               cell(std::ranges::contains(row, axis) ? "axis." + axis : axis));
   }
   std::string table = fmt::format("{}\n", fmt::join(row, ","));
   for (const Point& point : points) {

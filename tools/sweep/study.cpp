@@ -40,7 +40,7 @@ std::vector<const toml::node*> items_of(const toml::node* node) {
 }
 
 void require_one_of(const std::string& word, const Strings& known, const std::string& origin) {
-  if (std::ranges::count(known, word) == 0) {
+  if (!std::ranges::contains(known, word)) {
     throw InputError("{}: \"{:.100}\" is unknown here; the nearest is {}", origin, word,
                      nearest_name(word, known));
   }
@@ -84,7 +84,7 @@ class Reader {
                  {"name", "platform", "results", "seeds", "set", "sweep", "exclude", "quoted"});
       Part own = part({&top, &table(*node)});
       own.name = text_or(table(*node), "name", "");
-      if (own.name.empty() || std::ranges::count(study.parts, own.name, &Part::name) > 0) {
+      if (own.name.empty() || std::ranges::contains(study.parts, own.name, &Part::name)) {
         throw InputError("{}: each part needs a name of its own", origin(*node));
       }
       study.parts.push_back(std::move(own));
@@ -204,7 +204,7 @@ class Reader {
       Choice choice = kind                 ? input(*kind, *item)
                       : axis->is_parameter ? Choice{text(*item), {assignment(key, *item)}}
                                            : bundle(*item);
-      if (std::ranges::count(axis->choices, choice.label, &Choice::label) > 0) {
+      if (std::ranges::contains(axis->choices, choice.label, &Choice::label)) {
         throw InputError("{}: {} has \"{:.100}\" twice", origin(*item), key, choice.label);
       }
       axis->choices.push_back(std::move(choice));
@@ -255,7 +255,7 @@ class Reader {
         if (axis == part.axes.end() || axis->is_parameter) {
           blaming(origin(*list), [&] { parameters_.set(key, value); });
           filter[name].push_back(parameters_.at(key).text());
-        } else if (std::ranges::count(axis->choices, value, &Choice::label) == 0) {
+        } else if (!std::ranges::contains(axis->choices, value, &Choice::label)) {
           throw InputError("{}: {} has no \"{:.100}\"", origin(*list), key, value);
         }
         filter[name].push_back(value);
@@ -289,7 +289,7 @@ class Reader {
       require_one_of(quote.words["of"], measure_names(), quote.origin);
     }
     if (const std::string& along = quote.words["along"];
-        !along.empty() && std::ranges::count(part.axes, along, &Axis::name) == 0) {
+        !along.empty() && !std::ranges::contains(part.axes, along, &Axis::name)) {
       throw InputError("{}: there is no axis \"{:.100}\"", quote.origin, along);
     }
     quote.scale = in.contains("scale") ? number(*in.get("scale")) : 1;
@@ -333,7 +333,7 @@ class Reader {
     std::ranges::copy(changes, std::back_inserter(part.configuration.changes));
     part.configuration.settings();
 
-    const bool has_input = std::ranges::count(part.axes, input_axis, &Axis::name) > 0;
+    const bool has_input = std::ranges::contains(part.axes, input_axis, &Axis::name);
     const toml::node* results = last(layers, "results");
     part.results = results != nullptr ? texts(results) : Strings(has_input ? 1 : 0, "run");
     for (std::string& result : part.results) {
@@ -341,7 +341,7 @@ class Reader {
       require_one_of(result, {commands.begin(), commands.end()},
                      results != nullptr ? origin(*results) : "");
     }
-    if (has_input != (std::ranges::count(part.results, "run") > 0)) {
+    if (has_input != (std::ranges::contains(part.results, "run"))) {
       throw InputError(
           "{}: \"run\" goes with a workload, program, trace or traffic, and they with it",
           origin(*results));

@@ -152,7 +152,7 @@ json::value sensitivity_to(const std::string& axis, const Ranking& ranking,
   json::array labels;
   for (const Design& design : ranking.designs) {
     const json::value label(design.first().label(axis));
-    if (!label.as_string().empty() && std::ranges::count(labels, label) == 0) {
+    if (!label.as_string().empty() && !std::ranges::contains(labels, label)) {
       labels.push_back(label);
     }
   }

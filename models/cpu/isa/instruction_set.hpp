@@ -209,7 +209,7 @@ consteval Opcode opcode_of(std::string_view name) {
 // An array, indexed by opcode, of what `make.operator()<opcode>()` returns.
 constexpr auto tabulate_opcodes(auto make) {
   return [make]<std::size_t... opcodes>(std::index_sequence<opcodes...>) {
-    return std::array { make.template operator()<opcodes>()... };
+    return std::array{make.template operator()<opcodes>()...};
   }(std::make_index_sequence<instruction_set.size()>());
 }
 

@@ -185,7 +185,7 @@ const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine) {
       kind == CoreKind::aes_encrypt || kind == CoreKind::aes_decrypt || kind == CoreKind::aes4;
   const auto& architectures = (is_aes ? masking : describe(CoreMasking::none)).architectures;
   if (const std::string choice = engine.resolved_core(is_aes);
-      std::ranges::count(architectures, choice) != 0) {
+      std::ranges::contains(architectures, choice)) {
     return own_core(kind, choice, engine);
   }
   const auto user = std::ranges::find(user_cores(), engine.core, &UserCore::name);
@@ -193,7 +193,7 @@ const CoreDefinition& select_core(CoreKind kind, const EngineSettings& engine) {
     throw InputError("there is no core {}; the choices are {}", engine.core,
                      fmt::join(core_choices(), ", "));
   }
-  if (std::ranges::count(user->kinds, kind) == 0) {
+  if (!std::ranges::contains(user->kinds, kind)) {
     return own_core(kind, architectures.front(), engine);
   }
   const CoreDefinition& core = measured(*user, kind);

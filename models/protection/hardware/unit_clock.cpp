@@ -23,7 +23,7 @@ std::uint64_t unit_clock(const UnitDesign& design, const EngineSettings& engine)
   const auto path_of = [round](std::string_view block) {
     const SynthesisFigures* own = synthesised(block);
     const bool scales = own != nullptr && own->library == round->library &&
-                        std::ranges::count(aes_rounds, block) == 0;
+                        !std::ranges::contains(aes_rounds, block);
     return (scales ? own : round)->critical_path;
   };
   Time longest = path_of(design.block);

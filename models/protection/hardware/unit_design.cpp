@@ -50,13 +50,13 @@ UnitDesign::UnitDesign(const Mode& carried_out, const EngineSettings& engine)
 }
 
 bool UnitDesign::uses_rtl() const {
-  return sequencer_in_rtl || std::ranges::count(core_in_rtl, true) > 0;
+  return sequencer_in_rtl || std::ranges::contains(core_in_rtl, true);
 }
 
 std::vector<std::string> rtl_choices() {
   std::vector<std::string> choices{"none", "cores", "units"};
   const auto add = [&choices](std::string_view name) {
-    if (std::ranges::count(choices, name) == 0) {
+    if (!std::ranges::contains(choices, name)) {
       choices.emplace_back(name);
     }
   };
