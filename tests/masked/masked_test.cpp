@@ -19,7 +19,7 @@ using protection::CoreKind;
 using protection::CoreMasking;
 using Data = std::vector<std::uint8_t>;
 
-const CoreDefinition& chosen(CoreKind kind, CoreMasking masking, const std::string& core = "auto") {
+const CoreDefinition& chosen(CoreKind kind, CoreMasking masking, const char* core = "auto") {
   return protection::select_core(kind, {.core = core, .masking = masking});
 }
 

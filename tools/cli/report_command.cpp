@@ -75,16 +75,14 @@ void draw(const json::object& summary, const fs::path& into) {
   const char* chosen = std::getenv("MEMGROVE_PYTHON");
   // tools/setup puts an environment beside the folder of the program.
   const fs::path own = platforms::data_folder("../../venv/bin/python").lexically_normal();
-  for (const std::string& python :
-       chosen != nullptr ? sweep::Words{chosen} : sweep::Words{own, "python3"}) {
-    const auto [status, output] = sweep::run_to_end(
-        {python, "-B", platforms::data_folder("report") / "__main__.py", file.path(), into});
-    if (status == 0) {
-      return;
-    }
-    if (status != lacks_modules && status != sweep::Process::not_started) {
-      throw std::runtime_error("cannot draw the report: " + output);
-    }
+  const std::string python = chosen != nullptr ? chosen : (exists(own) ? own.string() : "python3");
+  const auto [status, output] = sweep::run_to_end(
+      {python, "-B", platforms::data_folder("report") / "__main__.py", file.path(), into});
+  if (status == 0) {
+    return;
+  }
+  if (status != lacks_modules && status != sweep::Process::not_started) {
+    throw std::runtime_error("cannot draw the report: " + output);
   }
   throw std::runtime_error(
       "a report needs Python 3.15 with matplotlib and Jinja2. `tools/setup --report` installs the "
