@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "base/units.hpp"
@@ -13,11 +14,17 @@ template <typename Note>
 class RecentLines {
  public:
   Note* find(Address address) {
-    Place& place = place_of(address);
-    return place.line == address / line_bytes ? &place.note : nullptr;
+    const auto [index, mark] = hash_of(address);
+    return marks_[index] == mark && places_[index].line == address / line_bytes
+               ? &places_[index].note
+               : nullptr;
   }
 
-  void put(Address address, const Note& note) { place_of(address) = {address / line_bytes, note}; }
+  void put(Address address, const Note& note) {
+    const auto [index, mark] = hash_of(address);
+    marks_[index] = mark;
+    places_[index] = {address / line_bytes, note};
+  }
 
  private:
   struct Place {
@@ -27,11 +34,14 @@ class RecentLines {
 
   static constexpr unsigned place_bits = 12;
 
-  Place& place_of(Address address) {
-    return places_[address / line_bytes * 0x9e3779b97f4a7c15 >> (64 - place_bits)];
+  static std::pair<std::size_t, std::uint8_t> hash_of(Address address) {
+    const std::uint64_t hash = address / line_bytes * 0x9e3779b97f4a7c15 >> (56 - place_bits);
+    return {hash >> 8, static_cast<std::uint8_t>(hash)};
   }
 
   std::vector<Place> places_ = std::vector<Place>(std::size_t{1} << place_bits);
+  // More bits of each line's hash. They fit the host's cache, and answer most searches.
+  std::vector<std::uint8_t> marks_ = std::vector<std::uint8_t>(places_.size());
 };
 
 }  // namespace memgrove

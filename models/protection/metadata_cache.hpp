@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <deque>
 #include <vector>
 
 #include "base/cache_directory.hpp"
+#include "base/prefetch.hpp"
 #include "protection/completion.hpp"
 
 namespace memgrove::protection {
@@ -17,45 +17,51 @@ namespace memgrove::protection {
 template <typename State>
 class MetadataCache {
  public:
-  struct Entry : State {
+  struct Entry;
+
+  // What the cache itself looks at, which shares a line of the host's cache.
+  struct Header {
     std::uint64_t key = 0;
     std::vector<std::uint8_t> bytes{};
-    Completion arrived{};
     bool dirty = false;
 
     bool cached() const { return slot_ != CacheDirectory::no_slot; }
 
    private:
     friend MetadataCache;
-    friend void intrusive_ptr_add_ref(Entry* entry) { ++entry->holders_; }
-    friend void intrusive_ptr_release(Entry* entry) { entry->release(); }
+    friend void intrusive_ptr_add_ref(Header* header) { ++header->holders_; }
+    friend void intrusive_ptr_release(Header* header) { header->release(); }
 
     void release() {
       if (--holders_ == 0) {
-        owner_->let_go(*this);
+        owner_->let_go(static_cast<Entry&>(*this));
       }
     }
 
-    Entry* next_in_bucket_ = nullptr;
-    MetadataCache* owner_ = nullptr;
     unsigned holders_ = 0;
     CacheDirectory::Slot slot_ = CacheDirectory::no_slot;
+    MetadataCache* owner_ = nullptr;
+    Entry* next_outside_ = nullptr;
+  };
+
+  struct alignas(64) Entry : Header, State {
+    Completion arrived{};
   };
   using Ref = boost::intrusive_ptr<Entry>;
 
   MetadataCache(std::uint64_t capacity, std::uint64_t ways, std::size_t entry_bytes)
-      : directory_(capacity, ways),
-        slots_(directory_.slots()),
-        entry_bytes_(entry_bytes),
-        buckets_(std::bit_ceil(2 * slots_.size() + 256)) {}
+      : directory_(capacity, ways), slots_(directory_.slots()), entry_bytes_(entry_bytes) {}
   MetadataCache(const MetadataCache&) = delete;
   MetadataCache& operator=(const MetadataCache&) = delete;
   ~MetadataCache() = default;
 
   Entry* find(std::uint64_t key) const {
-    Entry* entry = buckets_[bucket_of(key)];
+    if (const CacheDirectory::Slot slot = directory_.find(key); slot != CacheDirectory::no_slot) {
+      return slots_[slot];
+    }
+    Entry* entry = outside_[bucket_of(key)];
     while (entry != nullptr && entry->key != key) {
-      entry = entry->next_in_bucket_;
+      entry = entry->next_outside_;
     }
     return entry;
   }
@@ -63,17 +69,19 @@ class MetadataCache {
   // An entry for a block that is not on chip. The caller fills its bytes.
   Ref add(std::uint64_t key) {
     if (unused_.empty()) {
-      Entry& made = entries_.emplace_back();
-      made.owner_ = this;
-      made.bytes.resize(entry_bytes_);
-      unused_.push_back(&made);
+      make_entry();
     }
     Entry* entry = unused_.back();
     unused_.pop_back();
     static_cast<State&>(*entry) = {};
     entry->key = key;
     entry->arrived = {};
-    entry->next_in_bucket_ = std::exchange(buckets_[bucket_of(key)], entry);
+    link(*entry);
+    if (!slots_.empty()) {
+      // The host can fetch what `keep` will push out while the caller reads the block.
+      next_victim_ = {key, directory_.uses(), directory_.victim(key)};
+      prefetch(slots_[next_victim_.slot]);
+    }
     return entry;
   }
 
@@ -82,12 +90,13 @@ class MetadataCache {
     if (entry.cached()) {
       directory_.touch(entry.slot_);
     } else if (!slots_.empty()) {
-      entry.slot_ = directory_.victim(entry.key);
+      const bool is_known = next_victim_.key == entry.key && next_victim_.uses == directory_.uses();
+      entry.slot_ = is_known ? next_victim_.slot : directory_.victim(entry.key);
       directory_.fill(entry.slot_, entry.key);
+      unlink(entry);
       ++entry.holders_;
       if (Entry* evicted = std::exchange(slots_[entry.slot_], &entry)) {
-        evicted->slot_ = CacheDirectory::no_slot;
-        evicted->release();
+        push_out(*evicted);
       }
     }
   }
@@ -97,11 +106,12 @@ class MetadataCache {
   bool evict() {
     const bool only_dirty = dirty_entries() > 0;
     bool held_any = only_dirty;
+    next_victim_ = {};
     for (Entry& entry : entries_) {
       if (entry.cached() && (entry.dirty || !only_dirty)) {
         directory_.clear(entry.slot_);
-        slots_[std::exchange(entry.slot_, CacheDirectory::no_slot)] = nullptr;
-        entry.release();
+        slots_[entry.slot_] = nullptr;
+        push_out(entry);
         held_any = true;
       }
     }
@@ -134,8 +144,46 @@ class MetadataCache {
   std::uint64_t dirty_entries() const { return std::ranges::count(entries_, true, &Entry::dirty); }
 
  private:
+  struct Victim {
+    std::uint64_t key = CacheDirectory::no_key;
+    std::uint64_t uses = 0;
+    CacheDirectory::Slot slot = CacheDirectory::no_slot;
+  };
+
   std::size_t bucket_of(std::uint64_t key) const {
-    return (key * 0x9e3779b97f4a7c15 >> 32) & (buckets_.size() - 1);
+    return (key * 0x9e3779b97f4a7c15 >> 32) & (outside_.size() - 1);
+  }
+
+  void link(Entry& entry) {
+    entry.next_outside_ = std::exchange(outside_[bucket_of(entry.key)], &entry);
+  }
+
+  void unlink(Entry& entry) {
+    Entry** place = &outside_[bucket_of(entry.key)];
+    while (*place != &entry) {
+      place = &(*place)->next_outside_;
+    }
+    *place = entry.next_outside_;
+  }
+
+  void make_entry() {
+    Entry& made = entries_.emplace_back();
+    made.owner_ = this;
+    made.bytes.resize(entry_bytes_);
+    unused_.push_back(&made);
+    if (entries_.size() > slots_.size() + outside_.size()) {
+      for (Entry* entry : std::exchange(outside_, std::vector<Entry*>(4 * outside_.size()))) {
+        while (entry != nullptr) {
+          link(*std::exchange(entry, entry->next_outside_));
+        }
+      }
+    }
+  }
+
+  void push_out(Entry& entry) {
+    entry.slot_ = CacheDirectory::no_slot;
+    link(entry);
+    entry.release();
   }
 
   void let_go(Entry& entry) {
@@ -143,20 +191,18 @@ class MetadataCache {
       ++entry.holders_;
       victims_.push_back(&entry);
     } else {
-      Entry** link = &buckets_[bucket_of(entry.key)];
-      while (*link != &entry) {
-        link = &(*link)->next_in_bucket_;
-      }
-      *link = entry.next_in_bucket_;
+      unlink(entry);
       unused_.push_back(&entry);
     }
   }
 
   CacheDirectory directory_;
   std::vector<Entry*> slots_;
+  Victim next_victim_;
   std::size_t entry_bytes_;
-  // Every entry on chip, chained by hash. They come and go too often for an open-addressed table.
-  std::vector<Entry*> buckets_;
+  // The entries that are on chip but in no set, chained by hash. They come and go too often for an
+  // open-addressed table.
+  std::vector<Entry*> outside_ = std::vector<Entry*>(256);
   std::deque<Entry> entries_;
   std::vector<Entry*> unused_;
   std::deque<Entry*> victims_;

@@ -81,12 +81,13 @@ class PxorMacMode : public MacMode<crypto::PxorMac> {
         aes_(drawn) {}
 
   JobShape shape(const CipherJob& job) const override {
-    const JobShape found = shape_of_messages<aes_block_bytes>(job);
+    JobShape found = shape_of_messages<aes_block_bytes>(job);
     // A nonce takes one call, like a block.
     const bool whole_is_less = found.blocks + 1 <= 2 * found.changed + 2 + (found.changed == 0);
-    return found.operation == Operation::update && whole_is_less
-               ? JobShape{Operation::seal, found.blocks}
-               : found;
+    if (found.operation == Operation::update && whole_is_less) {
+      found = {Operation::seal, found.blocks};
+    }
+    return found;
   }
 
   void plan(CipherJob& job, const JobShape& shape, Plan& plan) const override {

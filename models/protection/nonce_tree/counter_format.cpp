@@ -126,11 +126,32 @@ CounterFormat::Range CounterFormat::group_range(std::uint64_t child) const {
   return {first, divide_up(major_at(child) + group_bits_, 8) - first};
 }
 
+// Whether each major, and all the minors of each group, can be read as one word from whole bytes.
+inline bool CounterFormat::is_in_words(ConstBytes node) const {
+  return (major_bits_ | group_bits_) % 8 == 0 && group_bits_ - major_bits_ <= word_bits &&
+         stored_bytes() + word_bytes <= node.size();
+}
+
 void CounterFormat::expand(ConstBytes node, Bytes message) const {
   boost::endian::store_big_u64(&message[message_bytes_ - word_bytes], 0);
   // Copied, since the compiler must assume that a store of bytes changes every member.
   const CounterFormat format = *this;
   std::uint8_t* word = message.data();
+  if (format.is_in_words(node)) {
+    const std::uint64_t major_mask = ones(format.major_bits_);
+    const std::uint64_t minors_mask = ones(format.group_bits_ - format.major_bits_);
+    const std::uint8_t* group = node.data();
+    for (std::uint64_t left = format.groups_; left > 0; --left, group += format.group_bits_ / 8) {
+      boost::endian::store_big_u64(word, boost::endian::load_little_u64(group) & major_mask);
+      word += word_bytes;
+      if (minors_mask != 0) {
+        const std::uint64_t minors = boost::endian::load_little_u64(group + format.major_bits_ / 8);
+        boost::endian::store_little_u64(word, minors & minors_mask);
+        word += word_bytes;
+      }
+    }
+    return;
+  }
   for (std::uint64_t start = 0; start < format.stored_bits(); start += format.group_bits_) {
     boost::endian::store_big_u64(word, get_bits(node, start, format.major_bits_));
     word += word_bytes;

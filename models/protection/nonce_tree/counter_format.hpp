@@ -69,6 +69,7 @@ class CounterFormat {
   void expand(ConstBytes node, Bytes message) const;
 
  private:
+  bool is_in_words(ConstBytes node) const;
   // A major's field may be wider than what a counter has room for.
   std::uint64_t last_major() const;
   std::uint64_t major_at(std::uint64_t child) const {

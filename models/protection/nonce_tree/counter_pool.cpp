@@ -39,9 +39,4 @@ CounterPool::CounterPool(const ProtectionSettings& settings, std::uint64_t seed,
   }
 }
 
-ConstBytes CounterPool::counters_of(Address node) const {
-  const std::uint64_t snapshot = choices_.ahead(node).below(snapshots_);
-  return {&pool_[snapshot * node_bytes_], node_bytes_};
-}
-
 }  // namespace memgrove::protection

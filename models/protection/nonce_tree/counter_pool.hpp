@@ -18,7 +18,9 @@ class CounterPool {
   CounterPool(const ProtectionSettings& settings, std::uint64_t seed, unsigned height = 0);
 
   // A pure function of the seed and the node's address.
-  ConstBytes counters_of(Address node) const;
+  ConstBytes counters_of(Address node) const {
+    return {&pool_[choices_.ahead(node).below(snapshots_) * node_bytes_], node_bytes_};
+  }
 
  private:
   Random choices_;

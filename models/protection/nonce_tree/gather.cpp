@@ -31,6 +31,9 @@ void NonceTree::gather_path(Batch& batch, unsigned level, std::uint64_t index, I
   const bool eager = design_.settings.update == Update::eager;
   batch.advanced = intent == Intent::read ? 0 : (eager ? level + 1 : 1);
   batch.start = at + lookup_time_;
+  if (level == layout_.depth()) {
+    image_.expect(index);
+  }
   add_step(batch, level, index, traffic_at(level, layout_.depth()), at);
 
   // Past a node that another request is fetching, the path only follows that request's.

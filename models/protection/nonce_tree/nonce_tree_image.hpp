@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/prefetch.hpp"
 #include "protection/nonce_tree/counter_pool.hpp"
 #include "protection/nonce_tree/sealer.hpp"
 #include "protection/tag.hpp"
@@ -23,6 +24,16 @@ class NonceTreeImage : public TreeImage {
       if (layout_.arity(level) != layout_.arity(level + 1)) {
         pools_.emplace_back(design.settings, design.seed, height);
       }
+    }
+  }
+
+  // Lets the host start to fetch the counters from which a leaf and its parent were sealed.
+  void expect(std::uint64_t leaf) const {
+    for (unsigned height = 1; height <= std::min(2U, layout_.depth()); ++height) {
+      const ConstBytes counters =
+          counters_of(layout_.depth() - height, layout_.ancestor(leaf, height));
+      prefetch(&counters.front());
+      prefetch(&counters.back());
     }
   }
 

@@ -16,28 +16,30 @@ class Sealer {
         format_(design.settings),
         message_(format_.message_bytes()) {}
 
-  crypto::Block node_tag(unsigned level, std::uint64_t index, std::uint64_t counter,
-                         ConstBytes node) {
+  // A tag is valid until the next call.
+  const crypto::Block& node_tag(unsigned level, std::uint64_t index, std::uint64_t counter,
+                                ConstBytes node) {
     format_.expand(node, message_);
     return run(Unit::node, Operation::seal, layout_.address_of(level, index), counter, {},
                message_);
   }
 
   // Opens `stored` into `plain`, or seals `plain` into `stored`, and returns the tag.
-  crypto::Block leaf_tag(Operation operation, std::uint64_t leaf, std::uint64_t counter,
-                         Bytes stored, Bytes plain, ConstBytes stored_tag = {}) {
+  const crypto::Block& leaf_tag(Operation operation, std::uint64_t leaf, std::uint64_t counter,
+                                Bytes stored, Bytes plain, ConstBytes stored_tag = {}) {
     std::ranges::copy(stored_tag, job_.old_tag.begin());
     return run(Unit::leaf, operation, layout_.address_of(layout_.depth(), leaf), counter, stored,
                plain);
   }
 
  private:
-  crypto::Block run(Unit unit, Operation operation, Address address, std::uint64_t counter,
-                    Bytes stored, Bytes plain) {
+  const crypto::Block& run(Unit unit, Operation operation, Address address, std::uint64_t counter,
+                           Bytes stored, Bytes plain) {
     job_.unit = unit;
     job_.operation = operation;
     job_.address = address;
-    job_.old_nonce = job_.new_nonce = crypto::make_nonce(address, counter);
+    (operation == Operation::open ? job_.old_nonce : job_.new_nonce) =
+        crypto::make_nonce(address, counter);
     job_.stored = stored;
     job_.plain = plain;
     ciphers_.execute(job_);
