@@ -73,9 +73,13 @@ class Picture:
         return "data:image/svg+xml;base64," + base64.b64encode(svg.read_bytes()).decode()
 
 
-def panels(height: float, columns: int = 1, rows: int = 1, **shared: bool) -> tuple[Figure, Any]:
+def panels(
+    height: float, columns: int = 1, rows: int = 1, sharex: bool = False, sharey: bool = False
+) -> tuple[Figure, Any]:
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **shared).flatten()
+    return figure, figure.subplots(
+        rows, columns, squeeze=False, sharex=sharex, sharey=sharey
+    ).flatten()
 
 
 def colour(design: Json) -> str:
