@@ -110,6 +110,9 @@ Task<bool> NonceTree::release_early(Batch& batch, Transfer transfer, const Early
   Step& step = batch.steps.front();
   co_await step.node->arrived;
   co_await step.parent->arrived;
+  if (design_.definition.tag_is_iv) {
+    co_await step.trailer->arrived;
+  }
   if (step.node->claimed) {
     co_return false;
   }
