@@ -48,6 +48,7 @@ memgrove_library(protection
     recovery/shadow_table.cpp
     scheme.cpp
     serial_tree/links.cpp
+    serial_tree/rewrite.cpp
     serial_tree/serial_tree.cpp
     serial_tree/untimed.cpp
     settings.cpp

@@ -109,14 +109,14 @@ class SerialTree : public Scheme {
   void gather_path(Batch& batch, unsigned level, std::uint64_t index, Intent intent, Time at);
   Step& add_step(Batch& batch, unsigned level, std::uint64_t index, Traffic kind, Time at,
                  bool wanted = true);
-  bool gather_siblings(Batch& batch, std::uint64_t& gathered);
   // Verifies the steps from `first` on, each of whose parents is later or is trusted.
   Task<Time> verify(Batch& batch, std::size_t first, const Hurry* hurry = nullptr);
   Task<Time> open(const Batch& batch, Step& step, const Hurry* hurry);
-  void accept(Step& step);
+  void accept(Step& step, Time at);
 
   // Writing them.
   Task<Outcome> rewrite(unsigned level, std::uint64_t index, const Transfer* patch, Time at);
+  bool gather_siblings(Batch& batch, std::uint64_t& gathered);
   Task<Time> reseal(Batch& batch, std::size_t sealed, const Transfer* patch, Completion& accepted);
   Task<Time> rehash(Batch& batch, Step& step, Time may_leave_at, Completion& accepted);
   void advance_counter(const Batch& batch, const Step& step);
