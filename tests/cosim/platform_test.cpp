@@ -85,37 +85,70 @@ class Benches {
   std::list<Bench> all_;
 };
 
-TEST_CASE("RTL changes neither memory, nor any answer, nor its instant") {
+// A bench whose timers fall into two agendas may take simultaneous events in another order. So each
+// design has a process of its own, and the benches with overlapping requests are made first.
+void check_against_twin(const ProtectionSettings& settings, std::uint64_t mac_units = 2) {
   Benches benches;
   std::vector<std::pair<Bench*, Bench*>> pairs;
-  for (const ProtectionSettings& settings : std::vector<ProtectionSettings>{
-           {.scheme = "sit"},
-           {.scheme = "sit-incremental", .update = protection::Update::eager},
-           {.scheme = "elm1", .leaf = 256},
-           {.scheme = "crystalor", .minor_bits = 2},
-           {.scheme = "sundae"},
-           {.scheme = "lbbb", .counters = protection::Counters::split, .minor_bits = 2},
-           {.scheme = "meas-v1", .order = {2}},
-           {.scheme = "meas-v2", .leaf = 128}}) {
-    for (const auto& [timing, at_once] :
-         {std::pair{Timing::lt, 1U}, {Timing::at, 1}, {Timing::at, 30}}) {
-      EngineSettings engine{.mac_units = settings.scheme == "lbbb" ? 0 : 2};
-      engine.release = at_once > 1 ? protection::Release::early : engine.release;
-      Bench& twin = benches.add(settings, engine, timing, at_once);
-      for (const char* what : {"cores", "units"}) {
-        engine.rtl = {what};
-        pairs.emplace_back(&twin, &benches.add(settings, engine, timing, at_once));
-      }
+  for (const auto& [timing, at_once] :
+       {std::pair{Timing::at, 30U}, {Timing::at, 1}, {Timing::lt, 1}}) {
+    EngineSettings engine{.mac_units = mac_units};
+    engine.release = at_once > 1 ? protection::Release::early : engine.release;
+    Bench& twin = benches.add(settings, engine, timing, at_once);
+    for (const char* what : {"cores", "units"}) {
+      engine.rtl = {what};
+      pairs.emplace_back(&twin, &benches.add(settings, engine, timing, at_once));
     }
   }
   sc_core::sc_start();
   for (const auto& [twin, swapped] : pairs) {
-    INFO(swapped->system.engine.design().settings.scheme << " in " << swapped->name());
+    INFO(swapped->name());
     CHECK(swapped->driver.finished());
     CHECK(!swapped->system.engine.failure());
     CHECK(swapped->answers() == twin->answers());
     CHECK(swapped->memory_image() == twin->memory_image());
   }
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: sit") {
+  check_against_twin({.scheme = "sit"});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: sit-incremental") {
+  check_against_twin({.scheme = "sit-incremental", .update = protection::Update::eager});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: elm1") {
+  check_against_twin({.scheme = "elm1", .leaf = 256});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: crystalor") {
+  check_against_twin({.scheme = "crystalor", .minor_bits = 2});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: sundae") {
+  check_against_twin({.scheme = "sundae"});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: lbbb") {
+  check_against_twin({.scheme = "lbbb", .counters = protection::Counters::split, .minor_bits = 2},
+                     0);
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: meas-v1") {
+  check_against_twin({.scheme = "meas-v1", .order = {2}});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: meas-v2") {
+  check_against_twin({.scheme = "meas-v2", .leaf = 128});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: tec") {
+  check_against_twin({.scheme = "tec"});
+}
+
+TEST_CASE("RTL changes neither memory, nor any answer, nor its instant: bonsai") {
+  check_against_twin({.scheme = "bonsai", .minor_bits = 2, .group = 8});
 }
 
 TEST_CASE("A faulty core changes the result, and lockstep gives the job as a vector") {

@@ -74,6 +74,8 @@ TEST_CASE("On ideal memory a request takes the cycles that cost gives") {
             bare_engine, {timing, {.latency = 0}}, [leaf](Bench& bench) {
               const protection::Cost cost = cost_of(bench.engine.design());
               const auto cycles = [&](Access access) {
+                // A chained unit is free only in the cycle after its result.
+                bench.driver.pause(nanosecond);
                 return bench.driver.perform(std::move(access)).latency() / nanosecond;
               };
               CHECK(cycles(Access::read(255 * leaf, leaf)) == cost.verify_cycles);
@@ -140,6 +142,7 @@ void overlap_at_random(Bench& bench) {
   }
   bench.driver.await_all();
 
+  INFO(bench.name());
   Time latency = 0;
   for (const auto& [access, data] : expected) {
     CHECK((access->ok() && access->data == data));

@@ -34,7 +34,7 @@ class Exercise {
 
  private:
   protection::Task<bool> request() {
-    const std::uint64_t leaf_bytes = rig_.design.settings.leaf;
+    const std::uint64_t leaf_bytes = rig_.design.layout.leaves().node_bytes;
     const std::uint64_t leaves = plain_.size() / leaf_bytes;
     const std::uint64_t leaf =
         random_.below(random_.below(3) == 0 ? std::min(leaves, 5UL) : leaves);
