@@ -57,3 +57,12 @@ memgrove_library(protection
     treeless.cpp
     unprotected.cpp
   USES memgrove::crypto)
+
+# A user's files go into each executable as sources. Nothing refers to them, so a linker would leave
+# them out of a library.
+set(MEMGROVE_SCHEMES "" CACHE STRING "C++ files that add modes and schemes, as in docs/extending.md")
+add_library(memgrove_user_schemes INTERFACE)
+foreach(source IN LISTS MEMGROVE_SCHEMES)
+  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${CMAKE_SOURCE_DIR})
+  target_sources(memgrove_user_schemes INTERFACE ${source})
+endforeach()

@@ -115,6 +115,15 @@ void add_scheme(const SchemeDefinition& definition) {
   if (std::ranges::contains(all_schemes(), definition.name, &SchemeDefinition::name)) {
     throw InputError("there is already a scheme {}", definition.name);
   }
+  if (definition.tree != Tree::none &&
+      (definition.leaf_mode == nullptr || definition.node_mode == nullptr)) {
+    throw InputError("the scheme {} has a tree, and so needs a leaf_mode and a node_mode",
+                     definition.name);
+  }
+  if (definition.tag_is_iv && definition.tree != Tree::nonce) {
+    throw InputError("the scheme {} decrypts with its tag, which only a nonce tree hands over",
+                     definition.name);
+  }
   all_schemes().push_back(definition);
 }
 

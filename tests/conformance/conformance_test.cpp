@@ -17,7 +17,26 @@ TEST_CASE("Every scheme conforms") {
   CHECK(test::conformance_faults(names) == test::Faults{});
 }
 
-enum class Flaw { garbles, shows, skips_a_byte, ignores_counter, remembers, idles, drifts };
+TEST_CASE("A scheme whose parts cannot work together is refused when it is added") {
+  CHECK_THROWS_WITH(add_scheme({.name = "elm2", .summary = ""}), ContainsSubstring("already"));
+  CHECK_THROWS_WITH(add_scheme({.name = "bare", .summary = "", .tree = Tree::nonce}),
+                    ContainsSubstring("needs a leaf_mode and a node_mode"));
+  CHECK_THROWS_WITH(
+      add_scheme({.name = "flat", .summary = "", .leaf_mode = make_sundae, .tag_is_iv = true}),
+      ContainsSubstring("only a nonce tree"));
+}
+
+enum class Flaw {
+  none,
+  garbles,
+  shows,
+  skips_a_byte,
+  ignores_address,
+  ignores_counter,
+  remembers,
+  idles,
+  drifts
+};
 
 // Ascon-128 with one flaw.
 class FlawedMode : public Mode {
@@ -44,7 +63,7 @@ class FlawedMode : public Mode {
   JobShape shape(const CipherJob& job) const override { return {job.operation, 1}; }
 
   void plan(CipherJob& job, const JobShape& /*shape*/, Plan& plan) const override {
-    plan.stage(Plan::Track::first_stage, {Plan::data + latency_}, [this, &job] {
+    plan.decrypted = plan.stage(Plan::Track::first_stage, {Plan::data + latency_}, [this, &job] {
       if (flaw_ != Flaw::idles && flaw_ != Flaw::remembers) {
         execute(job);
       }
@@ -57,6 +76,9 @@ class FlawedMode : public Mode {
     if (flaw_ == Flaw::ignores_counter || flaw_ == Flaw::remembers) {
       nonce = crypto::make_nonce(job.address, flaw_ == Flaw::remembers ? writes_[job.address] : 0);
     }
+    if (flaw_ == Flaw::ignores_address) {
+      std::fill_n(nonce.begin(), sizeof(Address), 0);
+    }
     const std::size_t length = job.plain.size() - (flaw_ == Flaw::skips_a_byte ? 1 : 0);
     CipherJob part{.operation = operation,
                    .old_nonce = nonce,
@@ -68,8 +90,17 @@ class FlawedMode : public Mode {
           opens ? std::pair(job.stored, job.plain) : std::pair(job.plain, job.stored);
       std::ranges::copy(from.subspan(first), to.subspan(first).begin());
     };
+    if (flaw_ == Flaw::shows) {
+      // It only authenticates.
+      copy_from(0);
+      std::vector<std::uint8_t> unused(length);
+      part.operation = Operation::seal;
+      part.stored = unused;
+      sound_->execute(part);
+      return part.new_tag;
+    }
     sound_->execute(part);
-    copy_from(flaw_ == Flaw::shows ? 0 : length);
+    copy_from(length);
     job.plain[0] ^= flaw_ == Flaw::garbles && opens ? 1 : 0;
     return opens ? part.old_tag : part.new_tag;
   }
@@ -99,11 +130,14 @@ TEST_CASE("Each check fails for a scheme that deserves it") {
   add("garbles", make_flawed<Flaw::garbles>);
   add("shows", make_flawed<Flaw::shows>);
   add("skips", make_flawed<Flaw::skips_a_byte>);
+  add("roams", make_flawed<Flaw::ignores_address>);
   add("stale", make_flawed<Flaw::ignores_counter>);
   add("modest", make_flawed<Flaw::remembers>, Tree::none);
   add("idles", make_flawed<Flaw::idles>);
   add("drifts", make_flawed<Flaw::drifts>);
-  add("sound", make_ascon_128);
+  add("sound", make_flawed<Flaw::none>);
+  // SUNDAE, in a tree that has not been told to hand it the stored tag.
+  add("blind", make_sundae);
 
   const test::Faults faults = test::conformance_faults(names);
   CAPTURE(faults);
@@ -113,11 +147,13 @@ TEST_CASE("Each check fails for a scheme that deserves it") {
   CHECK(found("garbles: array: a read gave other bytes"));
   CHECK(found("shows: confidentiality: it should hide"));
   CHECK(found("skips: integrity: it should detect a flipped bit at 0x17f"));
+  CHECK(found("roams: integrity: it should detect a splice"));
   CHECK(found("stale: replay: it should detect"));
   CHECK(found("stale: freshness: it should encrypt"));
   CHECK(found("modest: replay: it should not be able to detect"));
   CHECK(found("idles: plan: "));
-  CHECK(found("drifts: timing: request 0 differs"));
+  CHECK(found("drifts: timing: request "));
+  CHECK(found("blind: array: "));
   CHECK_FALSE(found("sound"));
 }
 

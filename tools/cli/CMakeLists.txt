@@ -25,7 +25,7 @@ add_executable(memgrove
   workers.cpp)
 target_link_libraries(memgrove PRIVATE
   memgrove::leakage memgrove::platforms memgrove::sweep memgrove::terminal memgrove::vectors
-  Boost::program_options)
+  memgrove_user_schemes Boost::program_options)
 target_compile_options(memgrove PRIVATE ${MEMGROVE_WARNINGS})
 set_target_properties(memgrove PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MEMGROVE_BIN_DIR})
 add_dependencies(memgrove workloads)
