@@ -8,7 +8,7 @@ import pytest
 from browser import Browser
 from sweeps import AWKWARD, SHORT, call, read_csv, repeat, rows, summary_of, sweep, value
 
-SHIPPED = ["families", "masking", "papers"]
+SHIPPED = ["counters", "families", "iot", "masking", "papers", "tec"]
 STUDY = f"""
 description = {json.dumps(AWKWARD[3])}
 seeds = 2

@@ -37,7 +37,7 @@ void print_masked_cores(std::FILE* to, const json::value& hardware) {
 
 std::string area_of(const json::value& hardware) {
   return hardware.at("gate_equivalents").is_null()
-             ? "-"
+             ? "unknown"
              : grouped(number(hardware, "/gate_equivalents") / 1000) + " kGE";
 }
 
@@ -64,12 +64,18 @@ void print_hardware(std::FILE* to, const json::value& hardware) {
   if (rows.size() == 1) {
     return;
   }
-  if (!hardware.at("gate_equivalents").is_null()) {
+  if (hardware.at("gate_equivalents").is_null()) {
+    rows.push_back({"all", "", "unknown", "unknown", ""});
+  } else {
     rows.push_back({"all", "", grouped(number(hardware, "/gate_equivalents")),
                     grouped(number(hardware, "/flip_flops")), ""});
   }
-  fmt::print(to, "\nSynthesised in {}, without the SRAM and registers above:\n",
-             fmt::join(libraries, " and "));
+  if (libraries.empty()) {
+    fmt::print(to, "\nCipher units:\n");
+  } else {
+    fmt::print(to, "\nSynthesised in {}, without the SRAM and registers above:\n",
+               fmt::join(libraries, " and "));
+  }
   print_table(to, rows, 2);
   print_masked_cores(to, hardware);
 }

@@ -96,6 +96,8 @@ def pareto(summary: Summary) -> Iterator[Picture]:
         extra["fails a requirement"] = {"color": "#dddddd"}
     scheme_legend(row[1], summary.ranked, extra)
     caption = "Every design. The front is over all three measures, so each panel shows one side."
+    if unknown := sum(summary.value(design, "area_ge") is None for design in summary.ranked):
+        caption += f" The area of {unknown} of them is unknown, so the left panel lacks them."
     yield Picture("pareto", caption, figure)
 
 

@@ -70,6 +70,29 @@ Value percent_of_data(const json::value& cost, std::string_view bytes) {
   return ratio(100 * number(cost, bytes), number(cost, "/covered_bytes"));
 }
 
+// What the modes' own logic, and any generators of masks, add to the cipher cores.
+Value area_over_cores(const json::value& cost, std::string_view field) {
+  const Value area = field_of(cost, field);
+  if (!area) {
+    return {};
+  }
+  double cores = 0;
+  for (const json::value& units : cost.at_pointer("/hardware/units").as_array()) {
+    for (const json::value& block : units.at("blocks").as_array()) {
+      if (cli::has(block, "latency")) {
+        cores += number(units, "/count") * number(block, "/gate_equivalents");
+      }
+    }
+  }
+  return ratio(*area, cores);
+}
+
+// A leaf unit lists its own logic, and then its cores.
+Value in_core_latencies(const json::value& cost, std::string_view cycles) {
+  return ratio(number(cost, cycles),
+               field_of(cost, "/hardware/units/0/blocks/1/latency").value_or(0));
+}
+
 Value if_recovering(const json::value& result, std::string_view field) {
   return cli::text(result, "/config/protection/recovery") == "none" ? Value()
                                                                     : field_of(result, field);
@@ -120,6 +143,9 @@ constexpr auto table = std::to_array<Measure>({
     {"tag_hit_percent", "Hits: leaf tags", "%", "run", "/engine/tag_cache", hit_rate},
     {"overflows_per_1000", "Overflows", "per 1,000 writes", "run", "/engine/levels", overflow_rate},
     {"area_ge", "Area", "GE", "cost", "/hardware/gate_equivalents", nullptr, most},
+    {"area_over_cores", "Area over the bare cores", "×", "cost", "/hardware/gate_equivalents",
+     area_over_cores, most},
+    {"flip_flops", "Flip-flops", "", "cost", "/hardware/flip_flops", nullptr, most},
     {"storage_percent", "Storage", "%", "cost", "/metadata_bytes", percent_of_data, most},
     {"packed_storage_percent", "Packed storage", "%", "cost", "/metadata_bytes_packed",
      percent_of_data},
@@ -131,6 +157,8 @@ constexpr auto table = std::to_array<Measure>({
     {"depth", "Depth", "levels", "cost", "/depth"},
     {"verify_cycles", "Verify", "cycles", "cost", "/verify_cycles"},
     {"update_cycles", "Update", "cycles", "cost", "/update_cycles"},
+    {"verify_over_core", "Verify over the bare core", "×", "cost", "/verify_cycles",
+     in_core_latencies},
     {"verify_ns", "Verify time", "ns", "cost", "/verify_ns"},
     {"recovery_ms", "Recovery time", "ms", "cost", "/recovery_ns", recovery_time, most},
     {"recovery_cipher_blocks", "Recovery: cipher", "blocks", "cost", "/recovery/cipher_blocks",
