@@ -38,32 +38,39 @@ class Timer::Agenda {
     members_ &= ~timer;
     waiting_ &= ~timer;
     due_ &= ~timer;
+    soonest_ &= ~timer;
   }
 
   void notice(Set timer, Time at) {
-    if (!running_) {
-      waiting_ |= timer;
-      wake_.notify(delay_until(at));
-    } else if (at <= now()) {
+    if (running_ && at <= now()) {
       waiting_ &= ~timer;
       due_ |= timer;
-    } else {
-      waiting_ |= timer;
+      return;
+    }
+    waiting_ |= timer;
+    at = instants_[std::countr_zero(timer)] = std::max(at, now());
+    if (!running_) {
+      consider(timer, at);
+      wake_.notify(delay_until(at));
     }
   }
 
  private:
-  Timer& first_of(Set set) const { return *timers_[std::countr_zero(set)]; }
+  static constexpr std::size_t places = std::numeric_limits<Set>::digits;
+
+  void consider(Set timer, Time at) {
+    soonest_ = (at < soonest_at_ ? 0 : soonest_) | (at <= soonest_at_ ? timer : 0);
+    soonest_at_ = std::min(soonest_at_, at);
+  }
 
   void run() {
-    for (Set rest = waiting_; rest != 0; rest &= rest - 1) {
-      due_ |= first_of(rest).due_ <= now() ? first_of(rest).bit_ : 0;
-    }
+    due_ = soonest_at_ <= now() ? soonest_ : 0;
     waiting_ &= ~due_;
 
     running_ = true;
     for (Set rest_of_round = 0; due_ != 0;) {
-      Timer& timer = first_of((due_ & rest_of_round) != 0 ? due_ & rest_of_round : due_);
+      const Set candidates = (due_ & rest_of_round) != 0 ? due_ & rest_of_round : due_;
+      Timer& timer = *timers_[std::countr_zero(candidates)];
       rest_of_round = ~(2 * timer.bit_ - 1);
       due_ &= ~timer.bit_;
       timer.due_ = never;
@@ -71,16 +78,21 @@ class Timer::Agenda {
     }
     running_ = false;
 
-    Time next = never;
+    soonest_ = 0;
+    soonest_at_ = never;
     for (Set rest = waiting_; rest != 0; rest &= rest - 1) {
-      next = std::min(next, first_of(rest).due_);
+      consider(rest & -rest, instants_[std::countr_zero(rest)]);
     }
-    if (next != never) {
-      wake_.notify(delay_until(next));
+    if (soonest_at_ != never) {
+      wake_.notify(delay_until(soonest_at_));
     }
   }
 
-  std::array<Timer*, std::numeric_limits<Set>::digits> timers_{};
+  std::array<Timer*, places> timers_{};
+  // Of those that are waiting.
+  std::array<Time, places> instants_{};
+  Set soonest_ = 0;
+  Time soonest_at_ = never;
   Set members_ = 0;
   Set waiting_ = 0;
   Set due_ = 0;

@@ -69,6 +69,7 @@ bool ApproximateTiming::take_line(const Transfer& part, bool is_write) {
   }
   jobs_[offered_].unfinished -= reads;
   full_ = &channel;
+  channel.run_until_access();
   timer_.arm(channel.next_command());
   return false;
 }

@@ -26,13 +26,25 @@ Scheduler::Scheduler(const MemorySettings& settings, std::uint32_t channel,
 
 void Scheduler::run_until(Time end) {
   while (next_.at < end) {
-    if (next_.bid == none) {
-      refresh_until(next_.at + 1);
-    } else {
-      give_command();
-    }
-    choose_command();
+    step();
   }
+}
+
+void Scheduler::run_until_access() {
+  while (next_.bid == none || bids_[next_.bid].kind == Kind::activate ||
+         bids_[next_.bid].kind == Kind::precharge) {
+    step();
+  }
+}
+
+void Scheduler::step() {
+  if (next_.bid == none) {
+    refresh_until(next_.at + 1);
+  } else {
+    give_command();
+  }
+  choose_direction();
+  choose_bid();
 }
 
 bool Scheduler::add_read(Address address, const Location& where, Ticket ticket, Time at) {
@@ -68,7 +80,8 @@ bool Scheduler::enqueue(const Location& where, const Request& request, Time at) 
   if (queued_[request.is_write] == capacity_[request.is_write]) {
     return false;
   }
-  if (closing_ < at) {
+  const bool refreshes = closing_ < at;
+  if (refreshes) {
     refresh_until(at);
   }
   earliest_ = std::max(earliest_, at);
@@ -84,7 +97,13 @@ bool Scheduler::enqueue(const Location& where, const Request& request, Time at) 
     bids_.emplace_back().bank = where.bank;
   }
   place_bid(bank);
-  choose_command();
+  // Unless the other bids have changed, this one has only the winner to beat.
+  if (choose_direction() || refreshes || next_.bid == none || next_.bid == bank.bid) {
+    choose_bid();
+  } else if (const Bid& bid = bids_[bank.bid]; std::pair(time_of(bid), bid.precedence) <
+                                               std::pair(next_.at, bids_[next_.bid].precedence)) {
+    next_ = {time_of(bid), bank.bid};
+  }
   return true;
 }
 
@@ -158,9 +177,9 @@ void Scheduler::renew_bids() {
 
 // Writes go when no read is queued, and in a batch from the high watermark to the low one. As many
 // reads as were queued when writing stopped go before the next batch.
-void Scheduler::choose_direction() {
+bool Scheduler::choose_direction() {
   if (turn_ > 0) {
-    return;
+    return false;
   }
   const bool was_writing = writing_;
   if (writing_ && queued_.read > 0) {
@@ -175,24 +194,34 @@ void Scheduler::choose_direction() {
   if (writing_ != was_writing) {
     renew_bids();
   }
+  return writing_ != was_writing;
 }
 
-void Scheduler::choose_command() {
-  choose_direction();
-  // One number orders the bids by time and then by precedence, without a branch to mispredict.
-  __uint128_t best = static_cast<__uint128_t>(bus::never) << 64;
-  std::uint32_t winner = none;
-  for (std::uint32_t index = 0; index < bids_.size(); ++index) {
-    const Bid& bid = bids_[index];
-    const Time ready = std::max(bid.ready, earliest_);
-    const Time at = std::max(ready, gates_.opens_at(bid.gate));
-    const __uint128_t key =
-        static_cast<__uint128_t>(at <= bid.latest ? at : bus::never) << 64 | bid.precedence;
-    winner = key < best ? index : winner;
-    best = std::min(best, key);
+inline Time Scheduler::time_of(const Bid& bid) const {
+  const Time at = std::max({bid.ready, earliest_, gates_.opens_at(bid.gate)});
+  return at | -Time{at > bid.latest};  // Never, if it is too late.
+}
+
+// Two passes, neither with a branch to mispredict.
+void Scheduler::choose_bid() {
+  Time first = bus::never;
+  for (Bid& bid : bids_) {
+    const Time at = time_of(bid);
+    first = std::min(first, at);
+    bid.at = at;
   }
-  const bool must_refresh = winner == none && !bids_.empty();
-  next_ = {must_refresh ? closing_ : static_cast<Time>(best >> 64), winner};
+  if (first == bus::never) {
+    next_ = {bids_.empty() ? bus::never : closing_, none};
+    return;
+  }
+  const Bid* winner = nullptr;
+  std::uint64_t best = ~std::uint64_t{0};
+  for (const Bid& bid : bids_) {
+    const std::uint64_t precedence = bid.precedence | -std::uint64_t{bid.at != first};
+    winner = precedence < best ? &bid : winner;
+    best = std::min(best, precedence);
+  }
+  next_ = {first, static_cast<std::uint32_t>(winner - bids_.data())};
 }
 
 void Scheduler::give_command() {

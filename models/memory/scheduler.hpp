@@ -22,6 +22,9 @@ class Scheduler {
 
   // Gives every command that is due before `end`.
   void run_until(Time end);
+  // Gives every command before the next read or write, however far ahead. It is for an owner that
+  // has nothing to add until a queue, which is full, has room.
+  void run_until_access();
 
   // Each returns false if its queue is full. The channel has been run until `at`.
   bool add_read(Address address, const Location& where, Ticket ticket, Time at);
@@ -60,6 +63,7 @@ class Scheduler {
     Time ready;   // By the bank's own rules; never, if none of its requests may go now.
     Time latest;  // Before the next refresh.
     std::uint64_t precedence;  // Lowest first.
+    Time at;                   // By all rules, when the winner was last sought.
     CommandGates::Gate gate;
     std::uint32_t bank;
     Command::Kind kind;
@@ -80,9 +84,12 @@ class Scheduler {
   void place_bid(Bank& bank);
   void withdraw_bid(Bank& bank);
   void renew_bids();
-  void choose_direction();
-  void choose_command();
+  // Returns whether it changed.
+  bool choose_direction();
+  Time time_of(const Bid& bid) const;
+  void choose_bid();
 
+  void step();
   void give_command();
   Request stop_waiting(Bank& bank, const Bid& bid);
   void access(Bank& bank, const Request& request, Time at);

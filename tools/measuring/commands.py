@@ -106,7 +106,7 @@ def write_study(path: Path, points: int) -> None:
         'sweep.protection.scheme = ["sit", "elm1", "elm2", "meas-v1", "meas-v2"]\n'
         "sweep.protection.arity = [4, 8, 16, 32]\n"
         "sweep.protection.leaf = [64, 128]\n"
-        f"sweep.engine.metadata_cache = {[1024 * (4 + size) for size in range(points // 40)]}\n"
+        f"sweep.engine.metadata_cache = {[1024 * (4 + size) for size in range(max(1, points // 40))]}\n"
     )
 
 
