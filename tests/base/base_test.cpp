@@ -8,6 +8,7 @@
 #include "base/parameters.hpp"
 #include "base/random.hpp"
 #include "base/slot_pool.hpp"
+#include "base/sparse_table.hpp"
 #include "support/catch.hpp"
 
 namespace memgrove {
@@ -81,6 +82,17 @@ TEST_CASE("A calendar books the first gap that fits") {
     const auto gap = std::search_n(busy.begin() + static_cast<int>(at), busy.end(), length, false);
     std::fill_n(gap, length, true);
     REQUIRE(calendar.book(at, length) == static_cast<Time>(gap - busy.begin()));
+  }
+}
+
+TEST_CASE("A sparse table keeps keys apart that share their low bits") {
+  Random random(1, Stream::test);
+  SparseTable table(1024);
+  std::map<std::uint64_t, SparseTable::Value> expected;
+  for (int i = 0; i < 5000; ++i) {
+    const std::uint64_t key = random.below(8) << 4 * random.below(16) | random.below(8);
+    REQUIRE(table.get(key) == expected[key]);
+    table[key] = expected[key] = static_cast<SparseTable::Value>(random.next());
   }
 }
 

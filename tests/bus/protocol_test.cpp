@@ -2,6 +2,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
+#include "base/random.hpp"
 #include "bus/requester.hpp"
 #include "bus/responder.hpp"
 #include "support/catch.hpp"
@@ -13,6 +14,35 @@ namespace memgrove::test {
 namespace {
 
 constexpr Time ns = nanosecond;
+
+TEST_CASE(
+    "Each timed queue delivers in order of time and then of arrival, however many there are") {
+  using Item = std::pair<Time, int>;
+  Random random(1, Stream::test);
+  std::deque<bus::TimedQueue<Item>> queues;
+  std::vector<Item> latest(150);
+  int pushed = 0;
+  int delivered = 0;
+  const auto push = [&] {
+    const Time at = bus::now() + random.below(4);
+    queues[random.below(queues.size())].push({at, ++pushed}, at);
+  };
+  for (Item& last : latest) {
+    queues.emplace_back([&](Item item) {
+      CHECK(item.first == bus::now());
+      CHECK(item > std::exchange(last, item));
+      ++delivered;
+      for (std::uint64_t more = random.below(4); more > 0 && pushed < 3000; --more) {
+        push();
+      }
+    });
+  }
+  for (int i = 0; i < 20; ++i) {
+    push();
+  }
+  sc_core::sc_start();
+  CHECK(delivered == 3000);
+}
 
 // Passes transactions on, `depth` at a time, in payloads of its own.
 class Relay : public sc_core::sc_module {
