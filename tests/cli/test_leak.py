@@ -94,7 +94,7 @@ def inside(memgrove, scheme, writes, **settings):
     return memgrove("leak", protection__scheme=scheme, leak__writes=writes, **settings).result
 
 
-def test_an_observer_of_the_platform_learns_the_key_of_sit_alone(memgrove):
+def test_an_observer_of_the_platform_learns_the_key_of_sit_and_not_of_elm(memgrove):
     sit = inside(memgrove, "sit", 5000)
     assert sit["key_bytes_recovered"] == 16
     assert sit["audit"]["passive"][-1] == sit["max_inputs_per_key"]
@@ -102,6 +102,17 @@ def test_an_observer_of_the_platform_learns_the_key_of_sit_alone(memgrove):
     elm = inside(memgrove, "elm2", 2000)
     assert not elm["platform"]["core_output_known"]
     assert elm["audit"]["passive"][-1] > 1.5 * elm["audit"]["passive"][-2]
+
+
+def test_sundaes_key_stream_gives_up_its_key_and_that_of_lbbb_does_not(memgrove):
+    sundae, lbbb = (inside(memgrove, s, 3000, protection__depth=1) for s in ("sundae", "lbbb"))
+    assert (sundae["key_bytes_recovered"], lbbb["key_bytes_recovered"]) == (16, 0)
+    assert not lbbb["platform"]["core_output_known"]
+
+
+@pytest.mark.parametrize(("scheme", "reason"), [("tec", "--core ascon-3"), ("merkle", "no cipher")])
+def test_a_tree_without_a_block_cipher_is_refused(memgrove, scheme, reason):
+    assert reason in memgrove("leak", protection__scheme=scheme, status=2).err
 
 
 def test_the_observer_finds_the_cipher_however_long_memory_takes(memgrove):

@@ -4,7 +4,7 @@
 #include "crypto/kernels/prince.hpp"
 #include "crypto/kernels/qarma.hpp"
 #include "crypto/meas.hpp"
-#include "protection/hardware/wide.hpp"
+#include "protection/modes/aes_key.hpp"
 
 namespace memgrove::leakage {
 namespace {
@@ -74,7 +74,10 @@ LastRound aes(bool decrypts) {
   const auto& sbox = decrypts ? crypto::aes::sbox : crypto::aes::inverse_sbox;
   return in_parts(
       16, 8, [&sbox](unsigned /*part*/, std::uint64_t value) { return sbox[value]; },
-      [decrypts](const CoreKey& key) { return key[decrypts ? 0 : 1]; });
+      [decrypts](const CoreKey& key) {
+        // A unit need not give an encrypting core the last round key.
+        return decrypts ? key[0] : protection::AesKey(protection::to_block(key[0])).key[1];
+      });
 }
 
 LastRound qarma() {
