@@ -22,6 +22,14 @@ DESIGNS = {
     },
     "scue": {"protection__recovery": "scue"},
     "anubis": {"protection__recovery": "anubis"},
+    "crystalor on sundae": {
+        "protection__scheme": "sundae",
+        "protection__recovery": "crystalor",
+        "protection__counters": "split",
+        "protection__minor_bits": 1,
+    },
+    "scue on sundae": {"protection__scheme": "sundae", "protection__recovery": "scue"},
+    "anubis on lbbb": {"protection__scheme": "lbbb", "protection__recovery": "anubis"},
 }
 
 
@@ -52,6 +60,24 @@ def test_repeated_cuts_at_random_instants_lose_nothing(memgrove, design, update)
     assert result["trials"] == 200
     assert_sound(result)
     assert [attack["detected"] for attack in result["attacks"]] == [20, 20, 20]
+
+
+@pytest.mark.parametrize("update", ["lazy", "eager"])
+def test_vault_counters_are_rebuilt_again_and_again_with_no_nonce_reused(memgrove, update):
+    # Sixteen busy lines under three levels, each of another arity.
+    busy = {"traffic__footprint": 1024, "traffic__write_every": 1, "traffic__requests": 2000}
+    result = memgrove("crash", "--traffic", "random", protection__scheme="crystalor",
+                      protection__counters="vault", protection__size="512KiB",
+                      protection__update=update, memory__device="nvm", engine__metadata_cache=128,
+                      crash__requests=400, crash__trials=100, crash__repeats=50, crash__attacks=10,
+                      **busy).result  # fmt: skip
+    assert_sound(result)
+    assert result["cuts_in_overflow"] > 0
+
+
+def test_morphable_counters_cannot_be_rebuilt(memgrove):
+    design = {"protection__scheme": "crystalor", "protection__counters": "morphable"}
+    assert "a nonce could repeat" in memgrove("crash", status=2, **design).err
 
 
 def test_scue_does_not_count_the_counter_of_a_leaf_that_is_not_there(memgrove):

@@ -6,6 +6,7 @@ from statistics import mean
 
 import pytest
 from browser import Browser
+from conftest import SCHEMES
 from sweeps import AWKWARD, SHORT, call, read_csv, repeat, rows, summary_of, sweep, value
 
 SHIPPED = ["counters", "families", "iot", "masking", "papers", "tec"]
@@ -195,6 +196,27 @@ def test_quoted_figures_get_their_errors(tmp_path):
 @pytest.mark.parametrize("study", SHIPPED)
 def test_the_shipped_studies_are_valid(tmp_path, study):
     assert " 0 invalid" in call(tmp_path, "sweep", study, "--dry-run")
+
+
+def test_every_scheme_is_reported_and_an_area_without_rtl_is_unknown(tmp_path, memgrove):
+    axes = f'protection.scheme = {json.dumps(SCHEMES)}\ntiming = ["lt", "at"]\ntraffic = ["mix"]'
+    sweep(tmp_path, f"{SHORT}[sweep]\n{axes}")
+    call(tmp_path, "report", "out")
+    by_scheme = {row["protection.scheme"]: row for row in rows(tmp_path)}
+    for scheme in ("tec", "merkle", "bonsai"):
+        assert by_scheme[scheme]["area_ge"] == by_scheme[scheme]["area_over_cores"] == ""
+        assert "unknown" in memgrove("cost", protection__scheme=scheme).out
+    assert "is unknown, so the left panel lacks" in (tmp_path / "out/report.html").read_text()
+
+    lbbb = by_scheme["lbbb"]
+    unit, core = memgrove("cost", protection__scheme="lbbb").result["hardware"]["units"][0][
+        "blocks"
+    ]
+    assert float(lbbb["area_over_cores"]) == pytest.approx(
+        1 + unit["gate_equivalents"] / core["gate_equivalents"]
+    )
+    assert float(lbbb["flip_flops"]) == unit["flip_flops"] + core["flip_flops"]
+    assert float(lbbb["verify_over_core"]) == pytest.approx(float(lbbb["verify_cycles"]) / 10)
 
 
 def test_a_report_shows_leakage(tmp_path):

@@ -19,6 +19,7 @@ PARTS = [
     ("#ffffff", "xxxxx"),
     ("#d9d9d9", "....."),
 ]
+COUNTER_FILLS = {"plain": "none", "split": "full", "vault": "left", "morphable": "bottom"}
 
 
 def height_for(rows: int) -> float:
@@ -190,16 +191,22 @@ def sensitivities(summary: Summary) -> Iterator[Picture]:
 def split_counters(summary: Summary) -> Iterator[Picture]:
     x, y = "storage_percent", "overflows_per_1000"
     known = [design for design in summary.ranked if summary.value(design, y) is not None]
-    split = [design for design in known if design["counters"] == "split"]
-    plain = [design for design in known if design["counters"] == "plain"]
-    if not split:
+    formats = {name: [d for d in known if d["counters"] == name] for name in COUNTER_FILLS}
+    formats = {name: designs for name, designs in formats.items() if designs}
+    if set(formats) <= {"plain"}:
         return
     figure, (axes,) = panels(2.5)
-    scatter(axes, summary, plain, x, y, s=26, facecolors="none")
-    scatter(axes, summary, split, x, y, s=26, alpha=0.8)
-    kinds: Json = {"split": {"color": "black"}, "plain": {"color": "black", "fillstyle": "none"}}
-    scheme_legend(axes, split + plain, kinds)
-    caption = "Split counters save storage, and pay with overflows that re-encrypt their siblings."
+    kinds: Json = {}
+    for name, designs in formats.items():
+        look = {"fillstyle": COUNTER_FILLS[name], "markersize": 7, "linestyle": ""}
+        for design in designs:
+            place = summary.value(design, x), summary.value(design, y)
+            axes.plot(*place, color=style.colour(design), marker=style.marker(design), **look)
+        kinds[name] = {"color": "black", "fillstyle": look["fillstyle"], "markersize": 7}
+    axes.set(xlabel=summary.heading(x), ylabel=summary.heading(y))
+    axes.grid(True)
+    scheme_legend(axes, [design for designs in formats.values() for design in designs], kinds)
+    caption = "Counters that share a major save storage, and pay with overflows."
     yield Picture("split-counters", caption, figure)
 
 
