@@ -8,9 +8,6 @@
 namespace memgrove::cpu {
 namespace {
 
-// Picoseconds in 64 bits last 213 days. At the slowest clock, a turn's bubbles take 13.
-constexpr std::uint64_t last_day = 100;
-constexpr Time end_of_time = last_day * 86'400 * second;
 constexpr unsigned records_per_turn = 256;
 
 // Only ChampSim's traces name registers, and these are its numbers.
@@ -67,10 +64,6 @@ Event TraceCore::advance(std::uint64_t budget) {
       --budget;
       has_next_ = source_.next(next_);
     }
-  }
-  if (pipeline_->now() > end_of_time) {
-    throw InputError("{}: the trace runs beyond the {} days that can be simulated; check cpu.clock",
-                     source_.position(), last_day);
   }
   return has_next_ ? Event::none : Event::input_ends;
 }

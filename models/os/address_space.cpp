@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "os/guest_fault.hpp"
 #include "os/linux_abi.hpp"
 
 namespace memgrove::os {
 namespace {
+
+// Linux's default. Each takes host memory, touched or not.
+constexpr std::size_t most_regions = 65530;
 
 bool allows(const Mapping& mapping, Access access) {
   return (mapping.rights & right_to(access)) != 0;
@@ -167,6 +171,9 @@ void AddressSpace::invalidate(Extent extent, Machine& machine) const {
 }
 
 std::ranges::subrange<AddressSpace::Regions::iterator> AddressSpace::isolate(Extent extent) {
+  if (regions_.size() > most_regions) {
+    throw GuestFault("the program has more than {} separate mappings", most_regions);
+  }
   for (const Address cut : {extent.start, extent.end}) {
     const auto found = regions_.upper_bound(cut);
     if (found != regions_.end() && found->second.start < cut) {

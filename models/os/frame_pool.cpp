@@ -5,8 +5,10 @@
 
 namespace memgrove::os {
 
-FramePool::FramePool(std::uint64_t memory_bytes, Placement placement, std::uint64_t seed)
+FramePool::FramePool(std::uint64_t memory_bytes, Placement placement, std::uint64_t seed,
+                     std::uint64_t most_bytes)
     : memory_bytes_(memory_bytes),
+      most_bytes_(most_bytes),
       frames_(memory_bytes / page_bytes),
       placement_(placement),
       random_(seed, Stream::page_placement) {}
@@ -21,6 +23,10 @@ FramePool::Frame FramePool::take() {
     throw GuestFault(
         "out of simulated memory: the program needs at least {}, and protected memory is {}",
         format_size((used_ + 1) * page_bytes), format_size(memory_bytes_));
+  }
+  if (used_ * page_bytes >= most_bytes_) {
+    throw GuestFault("the program touches more than os.memory, which is {}",
+                     format_size(most_bytes_));
   }
   const std::uint64_t frame = placement_ == Placement::random ? draw() : used_;
   ++used_;

@@ -16,9 +16,11 @@ class FramePool {
     bool recycled;  // It holds what its last owner left; a fresh one holds zeros.
   };
 
-  FramePool(std::uint64_t memory_bytes, Placement placement, std::uint64_t seed);
+  FramePool(std::uint64_t memory_bytes, Placement placement, std::uint64_t seed,
+            std::uint64_t most_bytes = pib);
 
-  // The frame freed last, if any, as in Linux. Throws GuestFault when there is none left.
+  // The frame freed last, if any, as in Linux. Throws GuestFault when there is none left,
+  // or `most_bytes` are in use.
   Frame take();
   void give_back(Address frame) { recycled_.push_back(frame); }
 
@@ -28,6 +30,7 @@ class FramePool {
   std::uint64_t draw();
 
   std::uint64_t memory_bytes_;
+  std::uint64_t most_bytes_;
   std::uint64_t frames_;
   Placement placement_;
   Random random_;

@@ -31,6 +31,8 @@ void ProcessSettings::declare(Parameters& parameters) {
                      "Where a page goes at its first touch: the next physical page, or any.");
   parameters.declare("os.stack", stack, Range::size(64 * kib, tib).multiples_of(page_bytes),
                      "Limit of the program's stack. Only its touched pages take memory.");
+  parameters.declare("os.memory", memory, Range::size(mib, pib).multiples_of(page_bytes),
+                     "Limit of the pages that a program touches, which all take host memory.");
 }
 
 struct Process::Kernel {
@@ -40,7 +42,7 @@ struct Process::Kernel {
         warn(std::move(on_warning)),
         entropy(seed, Stream::guest_entropy),
         image(read_executable(program.path), command_line(program), settings.stack, entropy),
-        space(FramePool(memory_bytes, settings.placement, seed)),
+        space(FramePool(memory_bytes, settings.placement, seed, settings.memory)),
         files(host, entropy, warn),
         memory(space, image.free_space(), files, warn),
         paths(files, program.path.filename()),
@@ -92,7 +94,7 @@ Process::Process(const Program& program, const ProcessSettings& settings,
   if (const std::uint64_t needed = kernel_->image.size(); needed > memory_bytes) {
     throw InputError(
         "program {} needs {} bytes for its segments and initial stack, and protected memory is {} "
-        "bytes",
+        "bytes; raise protection.size",
         program.path.string(), needed, memory_bytes);
   }
 }

@@ -24,6 +24,7 @@ struct Program {
 struct ProcessSettings {
   Placement placement = Placement::linear;
   std::uint64_t stack = 8 * mib;
+  std::uint64_t memory = 4 * gib;
 
   void declare(Parameters& parameters);
 };

@@ -69,6 +69,7 @@ def test_every_workload_is_tried(memgrove):
         ("wild-write", "write.* at pc 0x"),
         ("abort", "ABRT|abort"),
         ("exhaust-memory", "16MiB|16777216"),
+        ("exhaust-mappings", "more than 65530 separate mappings"),
     ],
 )
 def test_a_fault_is_reported(memgrove, fault, message, timing):
@@ -79,6 +80,20 @@ def test_a_fault_is_reported(memgrove, fault, message, timing):
     assert run.result["ending"]["reason"] == "fault"
     assert run.result["exit_code"] is None
     assert re.search(message, run.err)
+
+
+def test_a_large_protected_size_does_not_give_a_program_the_hosts_memory(memgrove):
+    run = memgrove("run", "nvm-4tb", "--program", GUESTS / "misbehave", "--", "exhaust-memory",
+                   status=1, os__memory="4MiB")  # fmt: skip
+    assert "os.memory" in run.result["ending"]["message"]
+    assert run.result["touched_bytes"] == 4 * 2**20
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_program_cannot_overflow_simulated_time(memgrove, timing):
+    run = memgrove("run", "--program", GUESTS / "misbehave", "--", "exhaust-time",
+                   status=2, timing=timing, cpu__clock="1MHz")  # fmt: skip
+    assert "beyond the 100 days" in run.err
 
 
 def test_the_exit_code_is_recorded(memgrove):

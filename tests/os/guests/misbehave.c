@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -24,6 +25,20 @@ static int exhaust_memory(void) {
     }
   }
   return 1;
+}
+
+static int exhaust_mappings(void) {
+  for (char* at = (char*)(1L << 40);; at += 8192) {
+    if (mmap(at, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != at) {
+      return 1;
+    }
+  }
+}
+
+static _Noreturn void exhaust_time(void) {
+  sleep(100 * 24 * 60 * 60 - 1);
+  for (;;) {
+  }
 }
 
 static int print_clock(void) {
@@ -52,12 +67,17 @@ int main(int argc, char** argv) {
     }
   } else if (strcmp(what, "exhaust-memory") == 0) {
     return exhaust_memory();
+  } else if (strcmp(what, "exhaust-mappings") == 0) {
+    return exhaust_mappings();
+  } else if (strcmp(what, "exhaust-time") == 0) {
+    exhaust_time();
   } else if (strcmp(what, "clock") == 0) {
     return print_clock();
   }
   fputs(
       "usage: misbehave illegal-instruction | wild-read | wild-write | abort | unknown-call |\n"
-      "                 exit CODE | loop | exhaust-memory | clock\n",
+      "                 exit CODE | loop | exhaust-memory | exhaust-mappings | exhaust-time | "
+      "clock\n",
       stderr);
   return 2;
 }
