@@ -252,6 +252,11 @@ void check(const PlatformSettings& settings) {
     throw InputError("crash.requests: a run that is cut at every event may have at most {}",
                      longest_swept_run);
   }
+  if (settings.engine.release == protection::Release::early) {
+    throw InputError(
+        "engine.release: an early read succeeds before its line fails to verify, so lost lines "
+        "would count as recovered; use verified");
+  }
   if (settings.tamper.is_set()) {
     throw InputError(
         "tamper.kind: crash makes its own attacks; a scripted one is for run or attack");

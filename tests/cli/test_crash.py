@@ -181,3 +181,8 @@ def test_anubis_pays_a_write_for_each_change_to_a_cached_node(memgrove):
 )
 def test_bad_input_is_refused(memgrove, settings, message):
     assert message in memgrove("crash", status=2, **settings).err
+
+
+def test_early_release_is_refused_because_it_hides_lost_lines(memgrove):
+    run = memgrove("crash", status=2, protection__scheme="elm2", engine__release="early")
+    assert "engine.release" in run.err
