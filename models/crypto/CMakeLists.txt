@@ -1,5 +1,3 @@
-find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
-
 memgrove_library(crypto
   SOURCES aes.cpp backend.cpp chain.cpp flat_ocb.cpp gift.cpp lengths.cpp masks.cpp meas.cpp
           mixers.cpp present.cpp prince.cpp pxor_hash.cpp pxor_mac.cpp qarma.cpp sit.cpp sundae.cpp

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-BUILD = Path(os.environ.get("MEMGROVE_BUILD", Path(__file__).parents[2] / "build")).resolve()
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MEMGROVE_BUILD", ROOT / "build")).resolve()
 MEMGROVE = BUILD / "bin/memgrove"
 WORKLOADS = BUILD / "share/memgrove/workloads"
 GUESTS = BUILD / "tests/guests"

@@ -1,9 +1,6 @@
 memgrove_library(vectors SOURCES vector_job.cpp vectors.cpp USES memgrove::protection Boost::json)
 target_include_directories(memgrove_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
-memgrove_library(terminal SOURCES fields.cpp progress.cpp table.cpp USES memgrove::base Boost::json)
-target_include_directories(memgrove_terminal PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-
 add_executable(memgrove
   attack_command.cpp
   compare_command.cpp
@@ -12,12 +9,14 @@ add_executable(memgrove
   cost_command.cpp
   crash_command.cpp
   hardware_table.cpp
+  help.cpp
   invocation.cpp
   leak_command.cpp
   leak_table.cpp
   list_command.cpp
   main.cpp
   matrix.cpp
+  options.cpp
   report_command.cpp
   run_command.cpp
   sweep_command.cpp
@@ -29,3 +28,9 @@ target_link_libraries(memgrove PRIVATE
 target_compile_options(memgrove PRIVATE ${MEMGROVE_WARNINGS})
 set_target_properties(memgrove PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MEMGROVE_BIN_DIR})
 add_dependencies(memgrove workloads)
+memgrove_layer(memgrove)
+memgrove_check_layers(memgrove)
+add_custom_command(TARGET memgrove POST_BUILD
+  COMMAND memgrove --man-page > ${PROJECT_BINARY_DIR}/memgrove.1
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/memgrove.1
+  VERBATIM)

@@ -5,12 +5,12 @@
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/comparison_table.hpp"
-#include "cli/fields.hpp"
-#include "cli/progress.hpp"
 #include "cli/workers.hpp"
 #include "platforms/comparison.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/results.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::cli {
 namespace {

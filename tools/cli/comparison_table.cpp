@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "cli/fields.hpp"
 #include "cli/hardware_table.hpp"
-#include "cli/table.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 namespace {

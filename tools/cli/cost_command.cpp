@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/fields.hpp"
 #include "cli/hardware_table.hpp"
-#include "cli/table.hpp"
 #include "platforms/results.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 

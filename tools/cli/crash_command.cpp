@@ -3,8 +3,8 @@
 #include <boost/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/fields.hpp"
 #include "cli/matrix.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "cli/fields.hpp"
-#include "cli/table.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 

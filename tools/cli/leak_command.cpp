@@ -3,9 +3,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/leak_table.hpp"
-#include "cli/progress.hpp"
-#include "cli/table.hpp"
 #include "leakage/leak.hpp"
+#include "terminal/progress.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "cli/fields.hpp"
-#include "cli/table.hpp"
 #include "leakage/template_attack.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 namespace {

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/table.hpp"
 #include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
 #include "protection/hardware/core_catalogue.hpp"
+#include "sweep/measures.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -27,6 +28,18 @@ std::string timing_of(const protection::CoreDefinition& core) {
                        core.rounds_per_step);
   }
   return fmt::format("latency {}, issue interval {}", core.timing.latency, core.timing.interval);
+}
+
+json::array statistics() {
+  json::array items;
+  for (const sweep::Measure& measure : sweep::measures()) {
+    items.push_back({{"name", measure.name},
+                     {"label", measure.label},
+                     {"unit", measure.unit},
+                     {"command", measure.command},
+                     {"source", measure.source()}});
+  }
+  return items;
 }
 
 }  // namespace
@@ -75,6 +88,7 @@ int list_command(const Invocation& invocation) {
                      {"unit", parameter.unit},
                      {"meaning", parameter.meaning}});
   }
+  result["statistics"] = statistics();
   invocation.save(result);
   return exit_success;
 }

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/help.hpp"
 #include "platforms/results.hpp"
 
 namespace memgrove::cli {
@@ -43,25 +44,18 @@ constexpr std::array commands{
             "memgrove list zedboard", Takes::platform, list_command},
 };
 
-void print_usage(std::FILE* to) {
-  fmt::print(to, "memgrove simulates what memory encryption costs.\n\nCommands:\n");
-  for (const Command& command : commands) {
-    fmt::print(to, "  {:9}{}\n", command.name, command.summary);
-  }
-  fmt::print(to,
-             "\nPLATFORM is a preset, a TOML file, or an earlier result in JSON.\n"
-             "SOURCE is --workload NAME, --program ELF, --trace FILE or --traffic PATTERN.\n"
-             "See `memgrove COMMAND --help`, or start with `memgrove compare`.\n");
-}
-
 int dispatch(std::span<char*> words) {
   if (words.empty()) {
-    print_usage(stderr);
+    print_overview(stderr, commands);
     return exit_bad_input;
   }
   const std::string_view name = words.front();
   if (name == "--help" || name == "-h" || name == "help") {
-    print_usage(stdout);
+    print_overview(stdout, commands);
+    return exit_success;
+  }
+  if (name == "--man-page") {
+    print_man_page(commands);
     return exit_success;
   }
   if (name == "--version") {

@@ -3,10 +3,10 @@
 #include <boost/json.hpp>
 
 #include "base/errors.hpp"
-#include "cli/fields.hpp"
-#include "cli/progress.hpp"
 #include "cli/workers.hpp"
 #include "probes/tampering.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <boost/json/value.hpp>
 
 #include "cli/invocation.hpp"
-#include "cli/table.hpp"
 #include "platforms/trials/campaigns.hpp"
 #include "platforms/trials/line_up.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 

@@ -5,12 +5,12 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "cli/fields.hpp"
 #include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
 #include "sweep/files.hpp"
 #include "sweep/process.hpp"
 #include "sweep/summary.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -75,7 +75,8 @@ void draw(const json::object& summary, const fs::path& into) {
   const char* chosen = std::getenv("MEMGROVE_PYTHON");
   // tools/setup puts an environment beside the folder of the program.
   const fs::path own = platforms::data_folder("../../venv/bin/python").lexically_normal();
-  const std::string python = chosen != nullptr ? chosen : (exists(own) ? own.string() : "python3");
+  const std::string python =
+      chosen != nullptr ? chosen : (exists(own) ? own.string() : "python3.15");
   const auto [status, output] = sweep::run_to_end(
       {python, "-B", platforms::data_folder("report") / "__main__.py", file.path(), into});
   if (status == 0) {
@@ -84,9 +85,12 @@ void draw(const json::object& summary, const fs::path& into) {
   if (status != lacks_modules && status != sweep::Process::not_started) {
     throw std::runtime_error("cannot draw the report: " + output);
   }
-  throw std::runtime_error(
-      "a report needs Python 3.15 with matplotlib and Jinja2. `tools/setup --report` installs the "
-      "two; or set MEMGROVE_PYTHON to a Python that has them");
+  throw std::runtime_error(fmt::format(
+      "a report needs Python 3.15 with matplotlib and Jinja2, which {} is not. Make one with\n"
+      "  python3.15 -m venv ~/memgrove-venv\n"
+      "  ~/memgrove-venv/bin/pip install -r {}\n"
+      "  export MEMGROVE_PYTHON=~/memgrove-venv/bin/python",
+      python, platforms::data_folder("report/requirements.txt").string()));
 }
 
 // A report is drawn aside, and then replaces only the files that an earlier report listed.

@@ -2,13 +2,13 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "cli/fields.hpp"
 #include "cli/hardware_table.hpp"
-#include "cli/progress.hpp"
-#include "cli/table.hpp"
 #include "platforms/platform.hpp"
 #include "protection/inventory.hpp"
 #include "rtl/cosim/verilated_units.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 namespace {

@@ -2,14 +2,14 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "cli/fields.hpp"
-#include "cli/progress.hpp"
 #include "cli/workers.hpp"
 #include "sweep/files.hpp"
 #include "sweep/plan.hpp"
 #include "sweep/points.hpp"
 #include "sweep/runner.hpp"
 #include "sweep/slurm.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::cli {
 namespace {

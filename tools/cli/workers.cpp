@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
-#include "cli/progress.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::cli {
 namespace {

@@ -1,5 +1,3 @@
-find_program(MEMGROVE_GUEST_COMPILER riscv64-linux-gnu-gcc REQUIRED)
-
 # memgrove_guest_program(NAME OUTPUT_DIR dir SOURCES ... [OPTIONS ...]) makes the target guest_NAME,
 # which builds the static RV64GC executable dir/NAME. Its bytes do not depend on where it is built.
 function(memgrove_guest_program name)

@@ -1,13 +1,10 @@
 include(${CMAKE_CURRENT_LIST_DIR}/block_records.cmake)
 
-find_package(Python3 3.15 REQUIRED GLOBAL)
-find_package(Threads REQUIRED)
-find_program(MEMGROVE_VERILATOR verilator REQUIRED)
-
 # Whatever links this can make every block by its name.
 add_library(memgrove_rtl_blocks INTERFACE)
 add_library(memgrove::rtl_blocks ALIAS memgrove_rtl_blocks)
 target_link_libraries(memgrove_rtl_blocks INTERFACE memgrove::verilated)
+set_property(TARGET memgrove_rtl_blocks PROPERTY MEMGROVE_LAYER rtl/verilated)
 
 # memgrove_block(NAME name TOP module SOURCES ... [PARAMETERS K=V ...] [LIBRARY target])
 # Verilates a block and adds it to memgrove::rtl_blocks. Packages come first among the sources.
@@ -43,6 +40,17 @@ function(memgrove_block)
   list(TRANSFORM arg_PARAMETERS PREPEND -G OUTPUT_VARIABLE overrides)
   set(design --top-module ${arg_TOP} ${overrides} ${includes} ${sources})
 
+  set(library ${arg_LIBRARY})
+  if(NOT library)
+    set(library memgrove_rtl_blocks)
+    memgrove_record_block(NAME ${arg_NAME} TOP ${arg_TOP} FILES ${files} SOURCES ${sources}
+      FOLDERS ${folders} PARAMETERS ${arg_PARAMETERS} VERILATOR ${design})
+  endif()
+  # The models alone still need the figures, from which their clocks and areas follow.
+  if(NOT MEMGROVE_PROGRAM)
+    return()
+  endif()
+
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${target})
   set(wrap ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/wrap_block.cmake)
   set(find ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/find_registers.py)
@@ -62,13 +70,6 @@ function(memgrove_block)
   add_library(${target} OBJECT ${output}/block.cpp)
   target_link_libraries(${target} PRIVATE memgrove_verilator_runtime memgrove::base)
   target_compile_options(${target} PRIVATE -w)
-
-  set(library ${arg_LIBRARY})
-  if(NOT library)
-    set(library memgrove_rtl_blocks)
-    memgrove_record_block(NAME ${arg_NAME} TOP ${arg_TOP} FILES ${files} SOURCES ${sources}
-      FOLDERS ${folders} PARAMETERS ${arg_PARAMETERS} VERILATOR ${design})
-  endif()
   target_link_libraries(${library} INTERFACE $<TARGET_OBJECTS:${target}>)
   add_dependencies(${library} ${target})
 endfunction()
@@ -78,6 +79,9 @@ endfunction()
 # conforms. docs/cores.md has the ports and the kinds.
 function(memgrove_core)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;TOP;LIBRARY" "SOURCES;PARAMETERS;KINDS")
+  if(NOT MEMGROVE_PROGRAM)
+    message(FATAL_ERROR "Core ${arg_NAME}: set MEMGROVE_PROGRAM to ON before adding memgrove")
+  endif()
   if(arg_NAME MATCHES "^(pipelined|round|serial|none|cores|units)$")
     message(FATAL_ERROR "A core cannot be named ${arg_NAME}, which is a value of a setting")
   endif()

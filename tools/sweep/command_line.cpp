@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "cli/fields.hpp"
 #include "platforms/configuration.hpp"
 #include "platforms/results.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::sweep {
 namespace {

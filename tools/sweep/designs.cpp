@@ -5,9 +5,9 @@
 #include <numeric>
 #include <set>
 
-#include "cli/fields.hpp"
 #include "protection/catalogue.hpp"
 #include "sweep/study.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::sweep {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "cli/fields.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::sweep {
 namespace {

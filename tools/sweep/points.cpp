@@ -5,9 +5,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
-#include "cli/fields.hpp"
 #include "sweep/command_line.hpp"
 #include "sweep/files.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::sweep {
 namespace {

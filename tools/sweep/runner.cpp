@@ -10,10 +10,10 @@
 
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
-#include "cli/fields.hpp"
-#include "cli/progress.hpp"
 #include "sweep/command_line.hpp"
 #include "sweep/files.hpp"
+#include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::sweep {
 namespace {

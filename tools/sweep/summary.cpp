@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "cli/fields.hpp"
 #include "sweep/designs.hpp"
 #include "sweep/study.hpp"
+#include "terminal/fields.hpp"
 
 namespace memgrove::sweep {
 namespace {

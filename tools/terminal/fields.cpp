@@ -1,4 +1,4 @@
-#include "cli/fields.hpp"
+#include "terminal/fields.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/quantity.hpp"
-#include "cli/table.hpp"
+#include "terminal/table.hpp"
 
 namespace memgrove::cli {
 

@@ -1,14 +1,11 @@
+# What the models link. An installed memgrove includes this file too.
 find_package(PkgConfig REQUIRED)
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json program_options)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 pkg_check_modules(Compression REQUIRED IMPORTED_TARGET zlib liblzma libzstd)
 pkg_check_modules(LibElf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc tlm)
-
-include(CMakeDependentOption)
-cmake_dependent_option(MEMGROVE_TRANSLATOR "Translate guest programs to host code" ON
-  "CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64;CMAKE_SIZEOF_VOID_P EQUAL 8" OFF)
 if(MEMGROVE_TRANSLATOR)
   pkg_check_modules(Xbyak REQUIRED IMPORTED_TARGET xbyak)
 endif()
