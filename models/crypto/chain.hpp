@@ -94,7 +94,7 @@ class ChainedAes {
 template <typename Cipher>
 class HostChain {
  public:
-  using Value = typename Cipher::Value;
+  using Value = Cipher::Value;
   using State = ChainState<Value>;
 
   explicit HostChain(const Cipher& cipher, Value key = 0) : cipher_(cipher), state_{key} {}

@@ -12,7 +12,7 @@ class Sundae {
   // `flags` are added to the first byte of the initial block.
   template <typename Chain>
   static void run(Chain& chain, const Pass& pass, std::uint8_t flags = 0) {
-    using Value = typename Chain::Value;
+    using Value = Chain::Value;
     if (pass.opens && !pass.input.empty()) {
       chain.read([tag = pass.tag](auto& state) { state.value = padded_block<Value>(tag); });
       add_key_stream(chain, pass);
@@ -62,7 +62,7 @@ class Sundae {
 
   template <typename Chain>
   static void add_key_stream(Chain& chain, const Pass& pass) {
-    using Value = typename Chain::Value;
+    using Value = Chain::Value;
     for (std::size_t at = 0; at < pass.input.size(); at += sizeof(Value)) {
       chain.encipher();
       chain.write([at, input = pass.input, output = pass.output](auto& state) {

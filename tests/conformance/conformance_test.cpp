@@ -14,7 +14,9 @@ TEST_CASE("Every scheme conforms") {
   for (const SchemeDefinition& scheme : scheme_catalogue()) {
     names.emplace_back(scheme.name);
   }
-  CHECK(test::conformance_faults(names) == test::Faults{});
+  const test::Faults faults = test::conformance_faults(names);
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("A scheme whose parts cannot work together is refused when it is added") {

@@ -29,7 +29,9 @@ std::string hex(ConstBytes bytes) {
 }
 
 TEST_CASE("The guide's scheme conforms") {
-  CHECK(test::conformance_faults({"ocb-cmac"}) == test::Faults{});
+  const test::Faults faults = test::conformance_faults({"ocb-cmac"});
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("The guide's mode gives OpenSSL's CMAC as its vectors") {

@@ -49,7 +49,7 @@ struct ModeDefinition {
     return takes == Takes::nonce_and_data || takes == Takes::nonce_or_data;
   }
   // A ChainedMode only authenticates a node.
-  bool encrypts_for(Unit unit) const { return encrypts && !(is_chained() && unit == Unit::node); }
+  bool encrypts_for(Unit unit) const { return encrypts && (!is_chained() || unit != Unit::node); }
 };
 
 std::span<const ModeDefinition> mode_catalogue();

@@ -77,7 +77,7 @@ inline std::vector<std::size_t> visited_blocks(const CipherJob& job, const JobSh
     return changed_blocks<aes_block_bytes>(job);
   }
   std::vector<std::size_t> all(shape.blocks);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

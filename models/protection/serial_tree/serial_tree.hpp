@@ -103,6 +103,19 @@ class SerialTree : public Scheme {
     const EarlyRelease& release;
   };
 
+  // A leaf and the nodes above it, by level, as debug access has verified them.
+  struct PeekedPath {
+    PeekedPath(unsigned depth, bool for_new_hashes)
+        : rehashes(for_new_hashes), buffers(depth + 1), blocks(depth + 1) {}
+
+    bool ends_at(const Block* node) const { return node != nullptr && (node->dirty || !rehashes); }
+
+    bool rehashes;
+    std::vector<std::vector<std::uint8_t>> buffers;
+    std::vector<Links::View> blocks;
+    Link leaf_link;
+  };
+
   enum class Intent { read, change, replace };
 
   // Getting blocks on chip, and verifying them.
@@ -122,6 +135,10 @@ class SerialTree : public Scheme {
   void advance_counter(const Batch& batch, const Step& step);
   void apply(const Transfer& patch, Block& leaf) const;
   static void note_change(Block& block, CounterFormat::Range bytes, Time at);
+
+  // Debug access.
+  bool peek_path(std::uint64_t leaf, PeekedPath& path);
+  bool poke_hashed(std::uint64_t leaf, const PeekedPath& path);
 
   Link link_of(const Step& step) const {
     const Block& block = *step.block;

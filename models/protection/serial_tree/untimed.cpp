@@ -52,67 +52,73 @@ void SerialTree::Image::initial_node(unsigned level, std::uint64_t index, Bytes 
   std::ranges::copy(block.slot.first(node.size()), node.begin());
 }
 
-// A write to a hashed leaf renews the hashes above it, on chip and in memory, up to the root or to
-// a dirty node, whose write-back will do the rest.
+// A write to a hashed leaf renews the hashes above it, so its path goes on past clean nodes.
 bool SerialTree::debug_access(const Transfer& transfer, bool is_write) {
   last_read_.reset();
   const unsigned depth = layout_.depth();
   const std::uint64_t leaf = layout_.leaf_at(transfer.address);
-  const auto index_at = [&](unsigned level) { return layout_.ancestor(leaf, depth - level); };
-  const bool rehashes = is_write && !links_.is_sealed(depth);
-  const auto ends_path = [&](const Block* node) { return node && (node->dirty || !rehashes); };
-  if (find(depth, leaf) != nullptr) {
+  PeekedPath path(depth, is_write && !links_.is_sealed(depth));
+  if (find(depth, leaf) != nullptr || !peek_path(leaf, path)) {
     return false;
   }
+  if (!is_write) {
+    transfer.read_from(path.blocks[depth].plain);
+    return true;
+  }
+  transfer.write_into(path.blocks[depth].plain);
+  if (path.rehashes) {
+    return poke_hashed(leaf, path);
+  }
+  CipherJob job = links_.job_for(Operation::seal, depth, leaf, path.leaf_link, path.blocks[depth]);
+  ciphers_.execute(job);
+  return trailers_->poke(leaf, ConstBytes(job.new_tag).first(design_.tag_bytes())) &&
+         port_.poke(job.address, job.stored);
+}
+
+bool SerialTree::peek_path(std::uint64_t leaf, PeekedPath& path) {
+  const unsigned depth = layout_.depth();
   unsigned top = depth - 1;
-  while (top > 0 && !ends_path(find(top, index_at(top)))) {
+  while (top > 0 && !path.ends_at(find(top, layout_.ancestor(leaf, depth - top)))) {
     --top;
   }
-
-  std::vector<std::vector<std::uint8_t>> buffers(depth + 1);
-  std::vector<Links::View> blocks(depth + 1);
   std::vector<std::uint8_t> trailer(layout_.trailer_bytes());
-  Link link;
+  if (trailers_ && !trailers_->peek(leaf, trailer)) {
+    return false;
+  }
   for (unsigned level = top; level <= depth; ++level) {
-    const std::uint64_t index = index_at(level);
-    buffers[level].resize(links_.buffer_bytes(level));
-    Links::View& block = blocks[level] = links_.view(level, buffers[level]);
+    const std::uint64_t index = layout_.ancestor(leaf, depth - level);
+    path.buffers[level].resize(links_.buffer_bytes(level));
+    Links::View& block = path.blocks[level] = links_.view(level, path.buffers[level]);
     Block* on_chip = find(level, index);
     // Memory must also be at rest wherever it is about to be changed.
-    if (!ends_path(on_chip) && !port_.peek(layout_.address_of(level, index), block.slot)) {
+    if (!path.ends_at(on_chip) && !port_.peek(layout_.address_of(level, index), block.slot)) {
       return false;
     }
     if (on_chip != nullptr) {
-      if (!on_chip->trusted.known() || (rehashes && !on_chip->settled.known())) {
+      if (!on_chip->trusted.known() || (path.rehashes && !on_chip->settled.known())) {
         return false;
       }
       block = view_of(*on_chip);
       continue;
     }
-    if (level == depth && trailers_ && !trailers_->peek(leaf, trailer)) {
-      return false;
-    }
-    link = level == 0 ? roots_[index] : links_.link_in(blocks[level - 1].plain, level, index);
+    const Link link =
+        level == 0 ? roots_[index] : links_.link_in(path.blocks[level - 1].plain, level, index);
     CipherJob job = links_.job_for(Operation::open, level, index, link, block);
     ciphers_.execute(job);
     if (!links_.verifies(job, link, level == depth ? Bytes(trailer) : block.tag)) {
       return false;
     }
+    path.leaf_link = link;
   }
-  if (!is_write) {
-    transfer.read_from(blocks[depth].plain);
-    return true;
-  }
+  return true;
+}
 
-  transfer.write_into(blocks[depth].plain);
-  for (unsigned level = depth;; --level) {
-    const std::uint64_t index = index_at(level);
-    CipherJob job = links_.job_for(Operation::seal, level, index, link, blocks[level]);
+// On chip and in memory, up to the root or to a dirty node, whose write-back will do the rest.
+bool SerialTree::poke_hashed(std::uint64_t leaf, const PeekedPath& path) {
+  std::uint64_t index = leaf;
+  for (unsigned level = layout_.depth();; --level) {
+    CipherJob job = links_.job_for(Operation::seal, level, index, {}, path.blocks[level]);
     ciphers_.execute(job);
-    if (!rehashes) {
-      store_tag(job.new_tag, trailer);
-      return trailers_->poke(leaf, trailer) && port_.poke(job.address, job.stored);
-    }
     if (!port_.poke(job.address, job.stored)) {
       return false;
     }
@@ -120,8 +126,9 @@ bool SerialTree::debug_access(const Transfer& transfer, bool is_write) {
       roots_[index].hash = job.new_tag;
       return true;
     }
-    const auto changed = links_.put_hash(blocks[level - 1].plain, level, index, job.new_tag);
-    if (Block* parent = find(level - 1, index_at(level - 1)); ends_path(parent)) {
+    const auto changed = links_.put_hash(path.blocks[level - 1].plain, level, index, job.new_tag);
+    index = layout_.parent(level, index);
+    if (Block* parent = find(level - 1, index); path.ends_at(parent)) {
       note_change(*parent, changed, 0);
       return true;
     }
