@@ -16,14 +16,12 @@ constexpr unsigned block_bytes = 16;
 // From the lowest nodes up; the last holds for all higher levels.
 constexpr std::array vault_arities{64U, 32U, 16U};
 // What a line has left for VAULT's local counters, beside the shared one and a tag.
-constexpr unsigned vault_minors_bits = 8 * line_bytes - 2 * word_bits;
+constexpr unsigned vault_minors_bits = 8 * (line_bytes - word_bytes - word_bytes);
 
 }  // namespace
 
 CounterFormat::CounterFormat(const ProtectionSettings& settings, unsigned height)
-    : morphs_(settings.counters == Counters::morphable),
-      counter_bits_(settings.counter_bits),
-      major_bits_(word_bits) {
+    : morphs_(settings.counters == Counters::morphable), counter_bits_(settings.counter_bits) {
   if (morphs_) {
     group_shift_ = std::countr_zero(morphable::arity);
     minor_bits_ = morphable::rebasing_minor_bits;

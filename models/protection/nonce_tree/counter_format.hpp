@@ -82,7 +82,7 @@ class CounterFormat {
   bool morphs_;
   unsigned counter_bits_;
   unsigned minor_bits_ = 0;
-  unsigned major_bits_;
+  unsigned major_bits_ = 64;
   unsigned group_shift_ = 0;
   std::uint64_t groups_ = 1;
   std::uint64_t group_bits_;
