@@ -55,7 +55,7 @@ LoadStoreUnit::Pending& LoadStoreUnit::enter(const LineAccess& access, std::size
 void LoadStoreUnit::supply_operands(Pending& pending, Tick ready) {
   pending.ready = pending.due = ready;
   pending.stage = pending.access.is_load() ? Stage::may_miss : Stage::may_hit;
-  advance(pending.access.address);
+  advance_from(pending);
 }
 
 void LoadStoreUnit::commit(Pending& pending, Tick at) {
@@ -75,38 +75,56 @@ void LoadStoreUnit::forget_ticks() {
 
 // Does whatever can now be done on one line.
 void LoadStoreUnit::advance(Address address) {
-  Queue& queue = queue_of(address);
-  bool in_flight = std::ranges::any_of(queue, [address](const Pending* pending) {
+  const bool in_flight = std::ranges::any_of(queue_of(address), [address](const Pending* pending) {
     return pending->stage == Stage::sent && share_line(pending->access.address, address);
   });
-  // The bytes of older accesses that are still pending.
-  std::uint64_t used = 0;
-  std::uint64_t modified = 0;
-  Tick next_lookup = ~Tick{0};
+  finish(walk_of(address) = {address, bus::now(), in_flight});
+}
 
-  for (std::size_t place = 0; place < queue.size() && !failure_; ++place) {
-    Pending& pending = *queue[place];
-    if (!share_line(pending.access.address, address)) {
-      continue;
-    }
-    const bool may_act = pending.stage != Stage::needs_operands && pending.stage != Stage::sent;
-    const bool follows = (pending.bytes & (pending.modifies ? used : modified)) != 0;
-    if (may_act &&
-        (follows ? forward(pending, {queue.data(), place}) : !in_flight && serve(pending))) {
-      queue.erase(queue.begin() + static_cast<std::ptrdiff_t>(place--));
-      end(pending);
-      pending.release();
-      continue;
-    }
-    // An earlier lookup of the line will bring this access back here.
-    if (may_act && !follows && !in_flight && pending.stage != Stage::may_hit &&
-        pending.due < next_lookup && !failure_) {
-      next_lookup = pending.due;
-      in_flight = send_when_due(pending);
-    }
-    used |= pending.bytes;
-    modified |= pending.modifies ? pending.bytes : 0;
+// The same, when only `pending` has changed. The last walk holds for the accesses that it passed,
+// until time moves on or, if they wait for an answer, until that comes. So each access to a missing
+// line costs the same, however many are before it.
+void LoadStoreUnit::advance_from(const Pending& pending) {
+  const Address address = pending.access.address;
+  Walk& walk = walk_of(address);
+  if (share_line(walk.address, address) && (walk.in_flight || walk.at == bus::now()) &&
+      std::ranges::contains(std::span(queue_of(address)).subspan(walk.place), &pending)) {
+    finish(walk);
+  } else {
+    advance(address);
   }
+}
+
+void LoadStoreUnit::finish(Walk& walk) {
+  Queue& queue = queue_of(walk.address);
+  Walk seen = walk;
+  for (; seen.place < queue.size() && !failure_; ++seen.place) {
+    Pending& pending = *queue[seen.place];
+    if (!share_line(pending.access.address, seen.address)) {
+      continue;
+    }
+    if (pending.stage != Stage::needs_operands && pending.stage != Stage::sent) {
+      const bool follows = (pending.bytes & (pending.modifies ? seen.used : seen.modified)) != 0;
+      const bool may_use_cache = !follows && !seen.in_flight;
+      if (follows ? forward(pending, {queue.data(), seen.place})
+                  : may_use_cache && !seen.has_missed && serve(pending)) {
+        queue.erase(queue.begin() + static_cast<std::ptrdiff_t>(seen.place--));
+        end(pending);
+        pending.release();
+        continue;
+      }
+      seen.has_missed |= may_use_cache && pending.access.kind != Kind::order;
+      // An earlier lookup of the line will bring this access back here.
+      if (may_use_cache && pending.stage != Stage::may_hit && pending.due < seen.next_lookup &&
+          !failure_) {
+        seen.next_lookup = pending.due;
+        seen.in_flight = send_when_due(pending);
+      }
+    }
+    seen.used |= pending.bytes;
+    seen.modified |= pending.modifies ? pending.bytes : 0;
+  }
+  walk = seen;
   buffer_committed();
 }
 

@@ -102,7 +102,23 @@ class LoadStoreUnit {
     Tick ready = 0;
   };
 
-  Queue& queue_of(Address address) { return queues_[address / line_bytes % queues_.size()]; }
+  // The latest walk along a queue, and what it found of one line's accesses before `place`.
+  struct Walk {
+    Address address = 0;
+    Time at = 0;
+    bool in_flight = false;
+    bool has_missed = false;
+    std::size_t place = 0;
+    // The bytes of those that are still pending.
+    std::uint64_t used = 0;
+    std::uint64_t modified = 0;
+    Tick next_lookup = ~Tick{0};
+  };
+
+  static constexpr std::size_t queue_count = 1024;
+
+  Queue& queue_of(Address address) { return queues_[address / line_bytes % queue_count]; }
+  Walk& walk_of(Address address) { return walks_[address / line_bytes % queue_count]; }
   StoredWord& stored_word(Address address) { return stored_[address / 8 % stored_.size()]; }
 
   // The bytes in the cache, or null.
@@ -129,6 +145,8 @@ class LoadStoreUnit {
   }
 
   void advance(Address address);
+  void advance_from(const Pending& pending);
+  void finish(Walk& walk);
   bool serve(Pending& pending);
   static bool forward(Pending& load, std::span<Pending* const> older);
   // Tells whether it went out now.
@@ -146,7 +164,8 @@ class LoadStoreUnit {
   std::function<void()> changed_;
   bus::PayloadPool<Pending> pool_;
   // Pending accesses in program order. Lines share a queue with others.
-  std::array<Queue, 1024> queues_;
+  std::array<Queue, queue_count> queues_;
+  std::array<Walk, queue_count> walks_;
   std::array<StoredWord, 512> stored_{};
   bus::TimedQueue<Address> lookups_;
 
