@@ -1,6 +1,7 @@
 #include "cache/blocking_controller.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace memgrove::cache {
 
@@ -15,6 +16,13 @@ BlockingController::BlockingController(const CacheSettings& settings, std::uint6
       prefetcher_(settings, memory_bytes),
       prefetches_(settings.prefetch_slots),
       prefetch_arrival_(settings.prefetcher == Prefetching::none ? 0 : contents.slots()) {}
+
+void BlockingController::look_below() {
+  if (const auto offer = bus::request_lines(*downstream_[0]); offer.blocking != nullptr) {
+    lines_below_ = offer.lines;
+    latency_below_ = offer.blocking->hit_latency();
+  }
+}
 
 void BlockingController::b_transport(bus::Payload& payload, sc_core::sc_time& delay) {
   Time at = bus::instant_of(delay);
@@ -31,15 +39,27 @@ void BlockingController::b_transport(bus::Payload& payload, sc_core::sc_time& de
   delay = bus::delay_until(at);
 }
 
+tlm::tlm_response_status BlockingController::miss(const Transfer& part, bool is_write, Time& at) {
+  status_ = tlm::TLM_OK_RESPONSE;
+  at += latency_;
+  serve_miss(part, is_write, at);
+  return status_;
+}
+
 void BlockingController::access(const Transfer& part, bool is_write, Time& at) {
   at += latency_;
-  if (contents_.serve(part, is_write)) {
-    return;
+  if (!contents_.serve(part, is_write)) {
+    serve_miss(part, is_write, at);
   }
+}
+
+void BlockingController::serve_miss(const Transfer& part, bool is_write, Time& at) {
   const LineNumber line = part.address / line_bytes;
   const bool fetch = needs_old_line(part, is_write);
+  const bool prefetches = !prefetch_arrival_.empty();
   const Time looked_up = at;
-  if (const Slot prefetched = contents_.reveal(line); prefetched == no_slot) {
+  if (const Slot prefetched = prefetches ? contents_.reveal(line) : no_slot;
+      prefetched == no_slot) {
     fill(line, fetch, at);
   } else {
     at = std::max(at, prefetch_arrival_[prefetched]);
@@ -47,7 +67,7 @@ void BlockingController::access(const Transfer& part, bool is_write, Time& at) {
       contents_.count_useful_prefetch(prefetched);
     }
   }
-  if (contents_.serve(part, is_write) && fetch) {
+  if (contents_.serve(part, is_write) && fetch && prefetches) {
     prefetch_after(line, looked_up);
   }
 }
@@ -55,11 +75,7 @@ void BlockingController::access(const Transfer& part, bool is_write, Time& at) {
 void BlockingController::fill(LineNumber line, bool fetch, Time& at) {
   // The read goes first: the initiator is waiting for it, and not for the write-back.
   Line incoming{};
-  Time arrival = at;
-  if (fetch) {
-    bus::prepare(line_payload_, tlm::TLM_READ_COMMAND, line * line_bytes, incoming.bytes);
-    arrival = send(line_payload_, at);
-  }
+  const Time arrival = fetch ? move_line(line, incoming, false, at) : at;
   const Slot slot = contents_.victim(line);
   write_back(slot, at);
   at = std::max(at, arrival);
@@ -101,10 +117,8 @@ void BlockingController::write_back(Slot slot, Time& at) {
   WriteBack& entry = first_free_entry();
   at = std::max(at, entry.acknowledged);
   entry.line = contents_.line_in(slot);
-  bus::prepare(line_payload_, tlm::TLM_WRITE_COMMAND, entry.line * line_bytes,
-               contents_.data_in(slot).bytes);
-  entry.acknowledged = send(line_payload_, at);
-  if (line_payload_.is_response_ok()) {
+  entry.acknowledged = move_line(entry.line, contents_.visible().lines[slot], true, at);
+  if (status_ == tlm::TLM_OK_RESPONSE) {
     contents_.mark_clean(slot);
     contents_.count_write_back();
   }
@@ -150,6 +164,20 @@ void BlockingController::maintain_slot(Slot slot, Operation operation, Time& at)
   if (drops_lines(operation) && !contents_.is_dirty(slot)) {
     contents_.drop(slot);
   }
+}
+
+Time BlockingController::move_line(LineNumber line, Line& data, bool is_write, Time at) {
+  const Address address = line * line_bytes;
+  if (lines_below_ != nullptr && status_ == tlm::TLM_OK_RESPONSE) {
+    if (std::uint8_t* cached = lines_below_->hit(address, is_write)) {
+      std::uint8_t* own = data.bytes.data();
+      std::memcpy(is_write ? cached : own, is_write ? own : cached, line_bytes);
+      return std::max(at, bus::now()) + latency_below_;
+    }
+  }
+  bus::prepare(line_payload_, is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address,
+               data.bytes);
+  return send(line_payload_, at);
 }
 
 Time BlockingController::send(bus::Payload& payload, Time at) {

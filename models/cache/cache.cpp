@@ -30,6 +30,12 @@ void Cache::end_of_elaboration() {
   }
 }
 
+void Cache::start_of_simulation() {
+  if (blocking_) {
+    blocking_->look_below();
+  }
+}
+
 std::string Cache::waiting_for() const {
   return overlapping_ ? overlapping_->waiting_for() : "";
 }
@@ -70,6 +76,7 @@ unsigned Cache::transport_dbg(int /*port*/, bus::Payload& payload) {
 bool Cache::get_direct_mem_ptr(int /*port*/, bus::Payload& payload, tlm::tlm_dmi& dmi) {
   if (auto* request = payload.get_extension<bus::CachedLinesRequest>()) {
     request->lines = &contents_.visible();
+    request->blocking = blocking_.get();
   }
   dmi.init();
   return false;

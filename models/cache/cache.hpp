@@ -43,6 +43,7 @@ class Cache : public sc_core::sc_module, public bus::Stallable {
 
  private:
   void end_of_elaboration() override;
+  void start_of_simulation() override;
 
   void b_transport(int port, bus::Payload& payload, sc_core::sc_time& delay);
   tlm::tlm_sync_enum nb_transport_fw(int port, bus::Payload& payload, tlm::tlm_phase& phase,

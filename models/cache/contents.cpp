@@ -16,14 +16,6 @@ Contents::Contents(const CacheSettings& settings)
       hidden_(round_up(line_numbers, slots())),
       prefetch_counted_(slots()) {}
 
-bool Contents::serve(const Transfer& part, bool is_write) {
-  std::uint8_t* line = lines_.hit(part.address - part.address % line_bytes, is_write);
-  if (line != nullptr) {
-    exchange(part, is_write, {line, line_bytes});
-  }
-  return line != nullptr;
-}
-
 void Contents::serve_debug(const Transfer& part, bool is_write) {
   if (const Slot slot = find(part.address / line_bytes); slot != no_slot) {
     exchange(part, is_write, lines_.lines[slot].bytes);
@@ -61,6 +53,7 @@ void Contents::reserve(Slot slot) {
 
 void Contents::install(Slot slot, LineNumber line, const Line& data, bool is_visible) {
   lines_.lines[slot] = data;
+  lines_.latest = slot;
   set_key(slot, is_visible ? line : line + hidden_);
 }
 

@@ -36,7 +36,13 @@ class Contents {
   std::size_t slots() const { return lines_.directory.slots(); }
 
   // Carries out the part of an access that lies in one line, if that line is visible.
-  bool serve(const Transfer& part, bool is_write);
+  bool serve(const Transfer& part, bool is_write) {
+    std::uint8_t* line = lines_.hit(part.address - part.address % line_bytes, is_write);
+    if (line != nullptr) {
+      exchange(part, is_write, {line, line_bytes});
+    }
+    return line != nullptr;
+  }
   // The same for a debug access: it finds hidden lines too, and leaves no trace.
   void serve_debug(const Transfer& part, bool is_write);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 
 #include "cpu/cache_port.hpp"
@@ -18,7 +19,7 @@ class BlockingPipeline : public Pipeline {
   BlockingPipeline(const Timeline& start, Target& instruction_cache, Target& data_cache);
 
   const Timeline& timeline() const { return timeline_; }
-  bus::CachedLines& data_lines() override { return data_port_->lines(); }
+  Port& data_port() override { return *data_port_; }
   Port& instruction_port() override { return *instruction_port_; }
 
   void begin(const Operands& /*operands*/, std::uint64_t /*origin*/) override {}
@@ -36,19 +37,27 @@ class BlockingPipeline : public Pipeline {
   void synchronise_instructions() override;
   void sleep_until(Time instant) override { timeline_.stall_until(instant); }
   bool keep_step() override;
+  // Only a miss can take the core far beyond its quantum.
+  std::uint64_t allowance() const override {
+    return answered_ < quantum_ends_ ? std::numeric_limits<std::uint64_t>::max() : 0;
+  }
 
   std::uint64_t retired() const override { return timeline_.retired(); }
   Time now() const override { return timeline_.now(); }
   std::uint64_t cycles() const override { return timeline_.cycles(); }
 
  private:
+  class StallingPort;
+
   static Time end_of_quantum();
-  std::shared_ptr<Port> port_to(Target& cache);
+  // Stalls for an access, which is given the instant of its start and returns that of its answer.
+  void stall_during(const auto& access);
 
   Timeline timeline_;
   std::shared_ptr<Port> instruction_port_;
   std::shared_ptr<Port> data_port_;
   Time quantum_ends_ = end_of_quantum();
+  Time answered_ = 0;      // The latest access that stalled.
   Time written_back_ = 0;  // When every cbo so far will have completed.
 };
 

@@ -4,16 +4,6 @@
 
 namespace memgrove::cpu {
 
-OfferedLines::OfferedLines(Target& target) {
-  bus::PayloadWith<bus::CachedLinesRequest> request;
-  bus::prepare(request, tlm::TLM_READ_COMMAND, 0, {});
-  tlm::tlm_dmi unused;
-  target.get_direct_mem_ptr(request, unused);
-  if (request.extension.lines != nullptr) {
-    lines_ = request.extension.lines;
-  }
-}
-
 void CachePort::miss(const Transfer& part, bool is_write) {
   Transaction& transaction = pool_.take();
   bus::prepare(transaction, is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, part.address,

@@ -40,7 +40,7 @@ Step* CodeCache::fetch(Address pc) {
 }
 
 void CodeCache::clear() {
-  current_ = nullptr;
+  leave_line();
   unlinked_ = nullptr;
   known_.clear();
   recent_.fill(nullptr);
@@ -63,7 +63,7 @@ void CodeCache::enter(Address pc) {
     found = known_.emplace(address, std::make_unique<CodeLine>(std::move(line))).first;
   }
   current_ = found->second.get();
-  if (const auto slot = directory_.find(physical / line_bytes); slot != CacheDirectory::no_slot) {
+  if (const auto slot = port_.lines().locate(physical); slot != CacheDirectory::no_slot) {
     current_->entry = &directory_.entry_at(slot);
   }
 }

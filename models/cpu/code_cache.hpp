@@ -89,6 +89,8 @@ class CodeCache {
   // The next fetch() is for the target of `step`, if not null, and sets its link.
   void link_next_fetch(Step* step) { unlinked_ = step; }
 
+  // The next fetch() reads the port, wherever it is.
+  void leave_line() { current_ = nullptr; }
   void clear();
   std::uint64_t clearings() const { return clearings_; }
 

@@ -24,7 +24,8 @@ void Executor::take_over_from(const Executor& earlier) {
 }
 
 Event Executor::advance(std::uint64_t budget) {
-  const isa::Instruction* left = interpreter_.run(std::min(budget, Interpreter::longest_run));
+  const isa::Instruction* left = interpreter_.run(std::clamp<std::uint64_t>(
+      pipeline_.allowance(), 1, std::min(budget, Interpreter::longest_run)));
   if (left == nullptr) {
     return Event::none;
   }
@@ -146,7 +147,8 @@ void Executor::write_back_line(Maintenance operation, Address address) {
 void Executor::forget_translations() {
   interpreter_.translations.forget();
   interpreter_.shortcuts.forget();
-  interpreter_.code.clear();
+  // Decoded code stays. If any was in those pages, synchronise_instructions() follows.
+  interpreter_.code.leave_line();
 }
 
 void Executor::synchronise_instructions() {

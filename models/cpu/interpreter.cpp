@@ -29,8 +29,9 @@ Interpreter::Interpreter(const CoreSettings& settings, Pipeline& pipeline, Windo
     : translations(process, machine),
       code(pipeline.instruction_port(), translations,
            window == nullptr ? handlers<false>() : handlers<true>()),
-      shortcuts(pipeline.data_lines()),
+      shortcuts(pipeline.data_port().lines()),
       pipeline_(pipeline),
+      data_port_(pipeline.data_port()),
       window_(window),
       host_code_(settings.execution == Execution::translated && HostCode::is_available()
                      ? HostCode::make({hart, code, shortcuts, window}, settings.host_code_bytes)
@@ -38,16 +39,50 @@ Interpreter::Interpreter(const CoreSettings& settings, Pipeline& pipeline, Windo
       hot_arrivals_(host_code_ ? settings.hot_arrivals : ~std::uint64_t{0}) {}
 
 const isa::Instruction* Interpreter::run(std::uint64_t budget) {
-  Step* step = code.fetch(pc);
+  Step* next = nullptr;
+  do {
+    budget = run_from(next != nullptr ? *next : *code.fetch(pc), budget);
+    next = std::exchange(missed_, nullptr);
+    if (next != nullptr) {
+      serve_miss(next++->instruction);
+      --budget;
+    }
+  } while (budget != 0 && handed_back_ == nullptr && pipeline_.allowance() != 0);
+  return std::exchange(handed_back_, nullptr);
+}
+
+// Goes on until the budget is spent or something needs a call to the pipeline or a port.
+[[gnu::always_inline]] inline std::uint64_t Interpreter::run_from(Step& step,
+                                                                  std::uint64_t budget) {
+  ++step.arrivals;
   std::uint64_t left =
-      is_hot(*step) ? run_host_code(*step, budget) : step->handler(*this, step, budget);
+      is_hot(step) ? run_host_code(step, budget) : step.handler(*this, &step, budget);
   while (hot_ != nullptr) {
     left = run_host_code(*std::exchange(hot_, nullptr), left);
   }
   if (window_ == nullptr) {
     pipeline_.retire_bubbles(budget - left);
   }
-  return std::exchange(handed_back_, nullptr);
+  return left;
+}
+
+// With no window, the load or store at `pc` is itself the transaction that brings its line.
+void Interpreter::serve_miss(const isa::Instruction& instruction) {
+  const Address address = isa::effective_address(hart, instruction);
+  const os::Access access = access_of(instruction.definition());
+  std::array<std::uint8_t, 8> buffer{};
+  const Transfer part{translations.recall(address, access),
+                      {buffer.data(), instruction.definition().width}};
+  if (access == os::Access::read) {
+    data_port_.miss(part, false);
+  }
+  isa::execute(hart, instruction, pc, buffer.data());
+  if (access == os::Access::write) {
+    data_port_.miss(part, true);
+  }
+  find_shortcut(address, access);
+  pipeline_.retire();
+  pc += instruction.length;
 }
 
 [[gnu::always_inline]] inline std::uint64_t Interpreter::jump(Step* known, Address target,
@@ -83,8 +118,7 @@ bool Interpreter::find_shortcut(Address address, os::Access access) {
   if (!translations.knows(address, access)) {
     return false;
   }
-  const CacheDirectory::Slot slot =
-      shortcuts.lines().directory.find(translations.recall(address, access) / line_bytes);
+  const CacheDirectory::Slot slot = shortcuts.lines().locate(translations.recall(address, access));
   if (slot == CacheDirectory::no_slot) {
     return false;
   }
@@ -96,15 +130,27 @@ bool Interpreter::find_shortcut(Address address, os::Access access) {
   return true;
 }
 
-// Tries a load or store again if its line is cached but had no shortcut.
+// For a load or store that had no shortcut.
 std::uint64_t Interpreter::search_data(Interpreter& self, Step* step, std::uint64_t budget) {
   const isa::Definition& definition = step->instruction.definition();
   const Address address = isa::effective_address(self.hart, step->instruction);
+  const os::Access access = access_of(definition);
   if (address % line_bytes > line_bytes - definition.width ||
-      !self.find_shortcut(address, access_of(definition))) {
+      !self.translations.knows(address, access)) {
     return self.hand_back(step, budget);
   }
-  return step->handler(self, step, budget);
+  if (self.find_shortcut(address, access)) {
+    return step->handler(self, step, budget);
+  }
+  if (self.window_ != nullptr) {
+    // Which lines its copy has at hand is no part of the model.
+    std::array<std::uint8_t, 1> unused{};
+    self.data_port_.miss({self.translations.recall(address, access), unused}, false);
+    return search_data(self, step, budget);
+  }
+  self.missed_ = step;
+  self.pc = step->pc;
+  return budget;
 }
 
 std::uint64_t Interpreter::hand_back(const Step* step, std::uint64_t budget) {

@@ -23,8 +23,8 @@ class Pipeline {
   virtual ~Pipeline() = default;
 
   virtual Port& instruction_port() = 0;
-  // The lines in which a program may find its data without a call.
-  virtual bus::CachedLines& data_lines() = 0;
+  // Where a program finds its data.
+  virtual Port& data_port() = 0;
 
   // An instruction is `begin`, its accesses in order, and `retire`. `origin` names it in an error.
   virtual void begin(const Operands& operands, std::uint64_t origin) = 0;
@@ -50,6 +50,8 @@ class Pipeline {
 
   // Lets SystemC catch up if that is due, and tells whether it was.
   virtual bool keep_step() = 0;
+  // How many more instructions may retire before keep_step() has to be called.
+  virtual std::uint64_t allowance() const = 0;
 
   virtual std::uint64_t retired() const = 0;
   // When the next instruction could start.

@@ -23,10 +23,10 @@ class Port {
   // Returns when the order will have completed.
   virtual Time maintain(Maintenance operation, Address address) = 0;
 
- private:
   // `part` lies within a line that is not among lines().
   virtual void miss(const Transfer& part, bool is_write) = 0;
 
+ private:
   void access(const Transfer& transfer, bool is_write) {
     transfer.for_each_block(line_bytes, [&](const Transfer& part) {
       std::uint8_t* cached = lines().hit(part.address, is_write);

@@ -14,6 +14,7 @@ void PrivateMemory::miss(const Transfer& part, bool is_write) {
   bus::CachedLines::Line& line = recent_.lines[slot];
   saved_.read({number * line_bytes, line.bytes});
   recent_.directory.fill(slot, number);
+  recent_.latest = slot;
   if (is_write) {
     recent_.dirty[slot] = 1;
     part.write_into(line.bytes);
@@ -27,7 +28,7 @@ void PrivateMemory::save(CacheDirectory::Slot slot) {
     return;
   }
   const Address address = recent_.directory.key_at(slot) * line_bytes;
-  if (saved_.write({address, recent_.lines[slot].bytes})) {
+  if (saved_.write({address, recent_.lines[slot].bytes}) && !is_copied_) {
     saved_lines_.push_back(address);
   }
 }
@@ -56,6 +57,8 @@ void PrivateMemory::copy_to(Target& target) {
                         fmt::format("a debug write to physical address {:#x} was refused", start));
     }
   }
+  saved_lines_ = std::vector<Address>();
+  is_copied_ = true;
 }
 
 }  // namespace memgrove::cpu

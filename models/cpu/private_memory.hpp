@@ -13,17 +13,18 @@ class PrivateMemory : public Port {
  public:
   bus::CachedLines& lines() override { return recent_; }
   Time maintain(Maintenance /*operation*/, Address /*address*/) override { return 0; }
+  void miss(const Transfer& part, bool is_write) override;
 
-  // Puts every written line into the target by debug writes. Throws AccessError.
+  // Puts every written line into the target by debug writes, once. Throws AccessError.
   void copy_to(Target& target);
 
  private:
-  void miss(const Transfer& part, bool is_write) override;
   void save(CacheDirectory::Slot slot);
 
   bus::CachedLines recent_{4096, 2};
   SparseMemory saved_;
-  std::vector<Address> saved_lines_;
+  std::vector<Address> saved_lines_;  // Kept only for copy_to().
+  bool is_copied_ = false;
 };
 
 }  // namespace memgrove::cpu

@@ -5,7 +5,8 @@
 namespace memgrove::cpu {
 namespace {
 
-// The window keeps step by this count, not by the global quantum, so that no result depends on it.
+// Keeping step lets misses end, and so has an effect on later hits. It therefore goes by this
+// count, and not by the global quantum or by where the host happens to pause.
 constexpr std::uint64_t instructions_per_step = 65'536;
 
 void for_each_line(const LineAccess& whole, const auto& visit) {

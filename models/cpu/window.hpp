@@ -41,7 +41,7 @@ class Window final : public Pipeline {
   bus::Requester& data_requester() { return memory_.requester; }
 
   Port& instruction_port() override { return instruction_port_; }
-  bus::CachedLines& data_lines() override { return copy_->lines(); }
+  Port& data_port() override { return *copy_; }
 
   void begin(const Operands& operands, std::uint64_t origin) override;
   void load(Address address, Bytes data) override;
@@ -58,6 +58,7 @@ class Window final : public Pipeline {
   void synchronise_instructions() override;
   void sleep_until(Time instant) override;
   bool keep_step() override;
+  std::uint64_t allowance() const override { return next_step_ - std::min(next_step_, retired_); }
 
   std::uint64_t retired() const override { return retired_; }
   Time now() const override { return clock_.time_of(front_); }

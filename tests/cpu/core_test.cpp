@@ -24,7 +24,8 @@ TEST_CASE("misses, write-backs and fences take the time worked out by hand") {
   CHECK(rig.l1i.statistics().accesses == 2);
   CHECK(rig.l1d.statistics().accesses == 7);
   CHECK(rig.l2.statistics().write_backs == 3);
-  CHECK(rig.data_link.blocking_calls == 3 + 3);
+  // Only the cbo are transactions.
+  CHECK(rig.data_link.blocking_calls == 3);
 }
 
 TEST_CASE("a limit stops the run at any instruction, with no drift in its time") {
@@ -61,12 +62,16 @@ TEST_CASE("the counters read cycles, nanoseconds and instructions") {
 
 TEST_CASE("serving hits in the core changes no result, time or count") {
   // A transaction always costs its delay, so the times can agree only if a hit has none.
-  const cache::CacheSettings l1{.size = kib, .ways = 2, .latency = 0};
+  cache::CacheSettings l1{.size = kib, .ways = 2, .latency = 0};
   std::list<Rig> rigs;
   for (const os::Program& program : {guest("random_instructions", {"2", "3"}), scenario("rewrite"),
                                      scenario("rewrite_without_fence")}) {
     rigs.emplace_back(program, RigSettings{.l1 = l1, .offers_lines = true});
     rigs.emplace_back(program, RigSettings{.l1 = l1, .offers_lines = false});
+  }
+  l1.prefetcher = cache::Prefetching::next_line;
+  for (const bool offers_lines : {true, false}) {
+    rigs.emplace_back(scenario("scribble"), RigSettings{.l1 = l1, .offers_lines = offers_lines});
   }
   simulate();
   for (auto next = rigs.begin(); next != rigs.end();) {
@@ -105,6 +110,8 @@ TEST_CASE("a fault is reported with its cause and pc") {
       {"misaligned_atomic", "misaligned atomic access to 0x20000004"},
       {"wild_clean", "wild read of address 0x40"},
       {"fetch_withdrawn", "wild fetch of address 0x20000008"},
+      {"fetch_unmapped", "wild fetch of address 0x20000008"},
+      {"fetch_moved", "wild fetch of address 0x20000008"},
       {"fetch_past_page", "wild fetch of address 0x20001000"},
       {"breakpoint", "breakpoint (ebreak)"},
       {"illegal_halfword", "illegal instruction 0x0000"},

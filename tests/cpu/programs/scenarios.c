@@ -1,4 +1,5 @@
 // scenarios NAME: small programs that each try one thing. Those that should fault print the pc.
+#define _GNU_SOURCE
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -180,6 +181,22 @@ static void scribble(void) {
   printf("%lx", sum);
 }
 
+// Mostly stays in a few lines, and strays over more memory than a window's copy has at hand. Now
+// and then it gives a page back, which drops the core's translations under hot code.
+static void sprawl(void) {
+  enum { words = 128 * 1024 };
+  uint64_t* area = map(8 * words, PROT_READ | PROT_WRITE);
+  uint64_t state = 1, sum = 0;
+  for (int i = 0; i < 30000; ++i) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    sum += area[(state >> 40) % (i % 3 == 0 ? words : 1024)] += state;
+    if (i % 5000 == 0) {
+      munmap(memset(map(page, PROT_READ | PROT_WRITE), 1, page), page);
+    }
+  }
+  printf("%lx", sum);
+}
+
 static void spin(void) {
   for (;;) {
   }
@@ -243,13 +260,32 @@ static void walk_off_page(void) {
   }
 }
 
-static void fetch_withdrawn(void) {
+static char* used_function(void) {
   char* code = used_page(PROT_READ | PROT_WRITE | PROT_EXEC) + 8;
   put_function(code, 1);
   fence_i();
   call(code, 0);
-  mprotect(code - 8, page, PROT_READ);
   print_pc(code);
+  return code;
+}
+
+static void fetch_withdrawn(void) {
+  char* code = used_function();
+  mprotect(code - 8, page, PROT_READ);
+  call(code, 0);
+}
+
+// The page of data before it goes too.
+static void fetch_unmapped(void) {
+  char* code = used_function();
+  mmap(code - 8 - page, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  munmap(code - 8 - page, 2 * page);
+  call(code, 0);
+}
+
+static void fetch_moved(void) {
+  char* code = used_function();
+  mremap(code - 8, page, page, MREMAP_MAYMOVE | MREMAP_FIXED, code - 8 + 4 * page);
   call(code, 0);
 }
 
@@ -267,21 +303,39 @@ static const struct {
   const char* name;
   void (*run)(void);
 } scenarios[] = {
-    SCENARIO(rewrite),           SCENARIO(rewrite_without_fence),
-    SCENARIO(long_code),         SCENARIO(library),
-    SCENARIO(counters),          SCENARIO(spin),
-    SCENARIO(null_read),         SCENARIO(read_past_page),
-    SCENARIO(read_hidden),       SCENARIO(write_read_only),
-    SCENARIO(atomic_read_only),  SCENARIO(misaligned_atomic),
-    SCENARIO(wild_clean),        SCENARIO(breakpoint),
-    SCENARIO(illegal_halfword),  SCENARIO(privileged),
-    SCENARIO(unknown_csr),       SCENARIO(write_counter),
-    SCENARIO(static_rounding),   SCENARIO(dynamic_rounding),
-    SCENARIO(refused_read),      SCENARIO(fetch_withdrawn),
-    SCENARIO(fetch_past_page),   SCENARIO(abort),
-    SCENARIO(scribble),          SCENARIO(corrupted_miss),
-    SCENARIO(corrupted_hit),     SCENARIO(corrupted_output),
-    SCENARIO(rewrite_while_hot), SCENARIO(walk_off_page),
+    SCENARIO(rewrite),
+    SCENARIO(rewrite_without_fence),
+    SCENARIO(long_code),
+    SCENARIO(library),
+    SCENARIO(counters),
+    SCENARIO(spin),
+    SCENARIO(null_read),
+    SCENARIO(read_past_page),
+    SCENARIO(read_hidden),
+    SCENARIO(write_read_only),
+    SCENARIO(atomic_read_only),
+    SCENARIO(misaligned_atomic),
+    SCENARIO(wild_clean),
+    SCENARIO(breakpoint),
+    SCENARIO(illegal_halfword),
+    SCENARIO(privileged),
+    SCENARIO(unknown_csr),
+    SCENARIO(write_counter),
+    SCENARIO(static_rounding),
+    SCENARIO(dynamic_rounding),
+    SCENARIO(refused_read),
+    SCENARIO(fetch_withdrawn),
+    SCENARIO(fetch_past_page),
+    SCENARIO(abort),
+    SCENARIO(scribble),
+    SCENARIO(corrupted_miss),
+    SCENARIO(corrupted_hit),
+    SCENARIO(corrupted_output),
+    SCENARIO(rewrite_while_hot),
+    SCENARIO(walk_off_page),
+    SCENARIO(sprawl),
+    SCENARIO(fetch_unmapped),
+    SCENARIO(fetch_moved),
 };
 
 int main(int argc, char** argv) {
