@@ -13,7 +13,9 @@ if(MEMGROVE_PROGRAM)
 
   # The system's C++ runtime may be older than the compiler's. Linking ours statically would put two
   # in one process, since SystemC and Boost load the shared one, so the program takes a private copy.
-  set_target_properties(memgrove PROPERTIES INSTALL_RPATH $ORIGIN/../lib/memgrove)
+  # Unless the build has that path too, CMake pads its own with entries that mean the working folder.
+  set_target_properties(memgrove PROPERTIES INSTALL_RPATH $ORIGIN/../lib/memgrove
+    INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   foreach(library libstdc++.so.6 libgcc_s.so.1)
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${library}
       OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
