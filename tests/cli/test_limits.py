@@ -1,6 +1,6 @@
 """Every parameter at zero, at its limits and past them: it runs correctly, or is refused.
 
-MEMGROVE_COMBINATIONS=3000 is a wider search, which also tries every name of every choice alone.
+MEMGROVE_COMBINATIONS=3000 is a wider search, which also tries more values alone.
 """
 
 import json
@@ -29,7 +29,7 @@ LENGTHS = {"leak.traces", "leak.writes", "attack.trials", "crash.trials", "crash
 LENGTHS |= {"crash.attacks", "crash.prefill", "traffic.requests"}
 # A cache holds real bytes, so its upper limit takes as much of the host's memory.
 CAPACITIES = {"l1i.size", "l1d.size", "l2.size"}
-SHORT = {"traffic.requests": 60, "leak.traces": 100, "leak.writes": 100, "attack.trials": 1}
+SHORT = {"traffic.requests": 400, "leak.traces": 100, "leak.writes": 100, "attack.trials": 1}
 SHORT |= {"crash.trials": 2, "crash.requests": 10, "crash.attacks": 1}
 
 TRAFFIC = ("run", "--traffic", "mix")
@@ -60,7 +60,10 @@ def parameter_of(declared):
         return Parameter(key, declared["range"].removesuffix(", or a list").split(", "), ["0"])
     units = next(units for units in UNITS if bounds[4] in units)
     least, most = (int(bounds[at]) * units[bounds[at + 1]] for at in (1, 3))
-    inside = [least] if key in LENGTHS else [least, most // 32 if key in CAPACITIES else most]
+    small = [n for n in (2 * max(least, 1), 16 * max(least, 1)) if n < most]
+    inside = (
+        [least] if key in LENGTHS else [least, *small, most // 32 if key in CAPACITIES else most]
+    )
     outside = sorted({0, least - 1, most + 1} - {least})
     unit = next(iter(units))
     return Parameter(key, [f"{n}{unit}" for n in inside], [f"{n}{unit}" for n in outside])
@@ -99,14 +102,18 @@ def attempt(tmp_path, right_output):
 
         assert usage.ru_maxrss < MOST_KIB, story
         if status == 2:
-            assert re.search(f"{ANY_KEY}|standard input:1: expected", message), story
+            assert re.search(f"{ANY_KEY}|standard input:.* expected", message), story
             assert not saved.exists(), story
             return message
         assert status == 0 or (status == 1 and re.search(FAILURES, message)), story
+        if status == 1:
+            return None
         result = json.loads(saved.read_text())
-        if words[0] == "run" and status == 0 and result["ending"]["reason"] != "limit":
+        if words[0] == "run" and result["ending"]["reason"] != "limit":
             assert result["requests"]["completed"] > 0, story
             assert out.read_text() == (right_output if words == PROGRAM else ""), story
+        if words[0] == "crash" and result["config"]["protection"]["recovery"] != "none":
+            assert result["recovered"] == result["trials"], story
         return None
 
     return run
@@ -138,7 +145,7 @@ def test_parameters_together(attempt, seed):
     near = [parameter for parameter in PARAMETERS if parameter.section in sections]
     settings = {"timing": chance.choice(TIMINGS), "protection.scheme": chance.choice(SCHEMES)}
     settings |= {
-        parameter.key: chance.choice(parameter.inside) for parameter in chance.sample(near, 8)
+        parameter.key: chance.choice(parameter.inside) for parameter in chance.sample(near, 12)
     }
     # A refusal would leave the rest untried, so each is followed by a try without what it names.
     while message := attempt(words, settings):
