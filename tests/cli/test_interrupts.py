@@ -1,0 +1,51 @@
+"""Ctrl-C ends a campaign with its results so far, marked as such."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from conftest import GUESTS, MEMGROVE
+
+
+def catches_interrupts(process):
+    caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_text())[1]
+    return int(caught, 16) >> (signal.SIGINT - 1) & 1
+
+
+def interrupt(folder, command, *words):
+    line = [MEMGROVE, command, "--jobs=1", "--json=result.json", *words]
+    with subprocess.Popen(line, cwd=folder, process_group=0) as process:
+        try:
+            while process.poll() is None and not catches_interrupts(process):
+                time.sleep(0.01)
+            time.sleep(0.2)
+            # As a terminal does, to the workers too.
+            os.killpg(process.pid, signal.SIGINT)
+            assert process.wait(timeout=60) == 1
+        finally:
+            process.kill()
+    return json.loads((folder / "result.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["attack", "--set=attack.trials=1e7"],
+        ["crash", "--set=crash.trials=1e7"],
+        ["leak", "--core=aes-encrypt-round", "--set=leak.traces=1e9"],
+    ],
+    ids=lambda words: words[0],
+)
+def test_trials_say_that_they_were_cut_short(tmp_path, words):
+    assert interrupt(tmp_path, *words)["interrupted"]
+
+
+def test_a_comparison_gives_no_slowdown_from_a_partial_run(tmp_path):
+    result = interrupt(tmp_path, "compare", "--program", GUESTS / "misbehave", "--", "loop")
+    assert result["designs"][0]["run"]["ending"]["reason"] == "interrupted"
+    assert not any("slowdown" in design for design in result["designs"][1:])
