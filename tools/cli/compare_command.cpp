@@ -69,7 +69,8 @@ json::value run_baseline(Workers& workers, const Workers::Work& work) {
   if (has(baseline, "error") && baseline.at("bad_input") == true) {
     throw InputError("{}", text(baseline, "/error"));
   }
-  if (has(baseline, "error") || (baseline.at("exit_code").is_null() && !succeeded(baseline))) {
+  if (has(baseline, "error") ||
+      (baseline.at("exit_code").is_null() && !succeeded(baseline) && !interrupted())) {
     throw std::runtime_error("without protection: " + (has(baseline, "error")
                                                            ? text(baseline, "/error")
                                                            : ending_of(baseline)));
