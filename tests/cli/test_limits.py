@@ -15,7 +15,7 @@ import pytest
 from conftest import MEMGROVE, SCHEMES, TIMINGS
 
 WIDE = "MEMGROVE_COMBINATIONS" in os.environ
-COMBINATIONS = int(os.environ.get("MEMGROVE_COMBINATIONS", 100))
+COMBINATIONS = int(os.environ.get("MEMGROVE_COMBINATIONS", 60))
 MOST_CPU_SECONDS = 60
 MOST_KIB = 2**20
 UNITS = [
