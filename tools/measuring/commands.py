@@ -101,12 +101,13 @@ def sweep(bench: Bench) -> None:
 
 def write_study(path: Path, points: int) -> None:
     """Every point is a design of its own, which is the most work for a report."""
+    sizes = [1024 * (4 + size) for size in range(max(1, points // 40))]
     path.write_text(
         'set = { traffic = "mix", "traffic.requests" = 100, protection.initial = "fresh" }\n'
         'sweep.protection.scheme = ["sit", "elm1", "elm2", "meas-v1", "meas-v2"]\n'
         "sweep.protection.arity = [4, 8, 16, 32]\n"
         "sweep.protection.leaf = [64, 128]\n"
-        f"sweep.engine.metadata_cache = {[1024 * (4 + size) for size in range(max(1, points // 40))]}\n"
+        f"sweep.engine.metadata_cache = {sizes}\n"
     )
 
 
