@@ -260,12 +260,13 @@ static void walk_off_page(void) {
   }
 }
 
+// It is still in the instruction cache.
 static char* used_function(void) {
   char* code = used_page(PROT_READ | PROT_WRITE | PROT_EXEC) + 8;
   put_function(code, 1);
+  print_pc(code);
   fence_i();
   call(code, 0);
-  print_pc(code);
   return code;
 }
 
