@@ -88,6 +88,8 @@ class ElfReader {
               "is for another machine than little-endian RISC-V");
     refuse_if(header->e_type != ET_EXEC && header->e_type != ET_DYN,
               "is an object file or a core dump, not an executable");
+    refuse_if(header->e_phoff % alignof(Elf64_Phdr) != 0,
+              "is damaged: its segment table is misaligned");
     require_in_file(header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr));
     require_in_file(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr));
     return *header;

@@ -106,6 +106,7 @@ TEST_CASE("a file that cannot run is refused with the reason and the remedy") {
       {edited([](SmallElf& elf) { elf.header.e_type = ET_REL; }), "object file"},
       {edited([](SmallElf& elf) { elf.header.e_type = ET_DYN; }), "shared library"},
       {edited([](SmallElf& elf) { elf.data.p_type = PT_INTERP; }), "dynamically linked"},
+      {edited([](SmallElf& elf) { elf.header.e_phoff = 65; }), "misaligned"},
       {edited([](SmallElf& elf) { elf.header.e_entry = 0; }), "entry point"},
       {edited([](SmallElf& elf) { elf.data.p_vaddr = 0x10008; }), "overlap"},
       {edited([](SmallElf& elf) { elf.data.p_memsz = ~0ULL; }), "outside user space"}};
