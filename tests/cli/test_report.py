@@ -165,6 +165,25 @@ def test_a_missing_python_or_sweep_is_explained(tmp_path):
     assert "matplotlib" in call(tmp_path, "report", "out", status=1, env=environment)
 
 
+@pytest.mark.parametrize(("key", "value"), [("jobs", 1), ("points", [{}]), ("quoted", None)])
+def test_a_damaged_sweep_is_refused_by_name(tmp_path, key, value):
+    sweep(tmp_path, "format = 1")
+    manifest = tmp_path / "out/sweep.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {key: value}))
+    assert "out is damaged" in call(tmp_path, "report", "out", status=2)
+    if key != "quoted":
+        assert "is damaged" in call(tmp_path, "sweep", manifest, "-o", "out", status=2)
+
+
+def test_a_result_without_its_masking_is_refused(tmp_path):
+    sweep(tmp_path, "format = 1")
+    (path,) = tmp_path.glob("out/jobs/*/result.json")
+    result = json.loads(path.read_text())
+    result["config"]["engine"]["masking"] = ""
+    path.write_text(json.dumps(result))
+    assert "out is damaged" in call(tmp_path, "report", "out", status=2)
+
+
 def test_quoted_figures_get_their_errors(tmp_path):
     study = """
         set.protection.size = "4KiB"

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
+#include "sweep/damage.hpp"
 #include "sweep/files.hpp"
 #include "sweep/process.hpp"
 #include "sweep/summary.hpp"
@@ -67,6 +68,17 @@ sweep::Requirements requirements_of(const json::object& study, const Invocation&
     parameters.set(requirement.substr(0, equals), requirement.substr(equals + 1));
   }
   return requirements;
+}
+
+json::object summary_of(const Subject& subject, const Invocation& invocation) {
+  json::object summary = sweep::summarise(
+      subject.points, requirements_of(subject.record.at("require").as_object(), invocation),
+      subject.record.at("quoted").as_array());
+  summary.insert({{"format", platforms::file_format}, {"command", "report"}});
+  for (const char* key : {"name", "description", "version", "build", "study"}) {
+    summary[key] = subject.record.at(key);
+  }
+  return summary;
 }
 
 void draw(const json::object& summary, const fs::path& into) {
@@ -176,15 +188,11 @@ int report_command(const Invocation& invocation) {
   if (!invocation.changes.empty()) {
     throw InputError("--set: a report simulates nothing; constrain its answer with --require");
   }
-  const Subject subject = subject_of(invocation.file);
+  const Subject subject =
+      sweep::refusing_damage(invocation.file, [&] { return subject_of(invocation.file); });
   sweep::Folder(subject.folder).check_not_own("--json", invocation.json_path);
-  json::object summary = sweep::summarise(
-      subject.points, requirements_of(subject.record.at("require").as_object(), invocation),
-      subject.record.at("quoted").as_array());
-  summary.insert({{"format", platforms::file_format}, {"command", "report"}});
-  for (const char* key : {"name", "description", "version", "build", "study"}) {
-    summary[key] = subject.record.at(key);
-  }
+  const json::object summary =
+      sweep::refusing_damage(invocation.file, [&] { return summary_of(subject, invocation); });
   invocation.save(summary);
 
   const fs::path folder = invocation.output.empty() ? subject.folder : fs::path(invocation.output);

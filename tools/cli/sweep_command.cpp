@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/workers.hpp"
+#include "sweep/damage.hpp"
 #include "sweep/files.hpp"
 #include "sweep/plan.hpp"
 #include "sweep/points.hpp"
@@ -74,7 +75,8 @@ bool print_plan(std::FILE* to, const json::object& manifest, std::size_t jobs, s
 }
 
 int collect(const Folder& folder, const json::object& manifest) {
-  const std::vector<Point> points = sweep::points_of_sweep(folder, manifest);
+  const std::vector<Point> points = sweep::refusing_damage(
+      folder.path(), [&] { return sweep::points_of_sweep(folder, manifest); });
   sweep::write_atomically(folder.table_path(), sweep::table_of(points));
   Reasons failed;
   for (const Point& point : points) {
@@ -139,7 +141,7 @@ int sweep_command(const Invocation& invocation) {
   const auto shard =
       invocation.shard.empty() ? sweep::Shard() : sweep::Shard::parse(invocation.shard);
   if (invocation.file.ends_with(".json")) {
-    return run_recorded(invocation, shard);
+    return sweep::refusing_damage(invocation.file, [&] { return run_recorded(invocation, shard); });
   }
   sweep::Study study = sweep::Study::read(invocation.file, invocation.changes);
   if (!invocation.time_limit.empty()) {
@@ -151,7 +153,8 @@ int sweep_command(const Invocation& invocation) {
   const sweep::Plan plan(study);
   const Strings own = shard.jobs_of(plan.manifest);
   if (!invocation.output.empty()) {
-    Folder(invocation.output).check_free_for(study.name);
+    sweep::refusing_damage(invocation.output,
+                           [&] { Folder(invocation.output).check_free_for(study.name); });
     Folder(invocation.output).check_not_own("--json", invocation.json_path);
   }
   const Strings jobs = invocation.output.empty() ? own : Folder(invocation.output).missing(own);

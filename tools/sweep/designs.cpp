@@ -119,8 +119,9 @@ void classify(Design& design) {
   }
   const std::string masking = setting(configuration, "/engine/masking", "none");
   if (masking != "none" && scheme.encrypts()) {
-    design.dpa_order = std::min<std::uint64_t>(masking == "ti" ? 1 : masking.back() - '0',
-                                               orders_without_leakage(design));
+    design.dpa_order = std::min<std::uint64_t>(
+        masking == "ti" ? 1 : std::stoul(masking.substr(std::size("dom") - 1)),
+        orders_without_leakage(design));
   }
   if (scheme.tree == protection::Tree::key) {
     // Its cipher is never masked, so only its own order counts.
