@@ -18,6 +18,6 @@ function(memgrove_test name)
 endfunction()
 
 foreach(folder base crypto protection os bus cache cpu traffic engine memory rtl cosim masked
-    leakage conformance)
+    leakage conformance fuzz)
   add_subdirectory(${folder})
 endforeach()
