@@ -3,19 +3,55 @@
 
 #include <array>
 #include <bit>
+#include <vector>
 
 namespace memgrove::bus {
 
-// The timers of one process, each a bit of a word. Those that are due act in turn, in the order in
-// which they were made, round after round until none is.
+// Up to 64 timers, each a bit of a word.
+struct Timer::Page {
+  static constexpr std::size_t places = std::numeric_limits<Set>::digits;
+
+  Set members = 0;
+  Set waiting = 0;
+  Set due = 0;
+  // Those of the waiting that come first, and when.
+  Set soonest = 0;
+  Time soonest_at = never;
+  std::array<Time, places> instants{};
+  std::array<Timer*, places> timers{};
+
+  void consider(Set timer, Time at) {
+    soonest = (at < soonest_at ? 0 : soonest) | (at <= soonest_at ? timer : 0);
+    soonest_at = std::min(soonest_at, at);
+  }
+
+  void find_soonest() {
+    soonest = 0;
+    soonest_at = never;
+    for (Set rest = waiting; rest != 0; rest &= rest - 1) {
+      consider(rest & -rest, instants[std::countr_zero(rest)]);
+    }
+  }
+
+  void act_in_turn() {
+    for (Set later = ~Set{0}; (due & later) != 0;) {
+      Timer& timer = *timers[std::countr_zero(due & later)];
+      later = ~(2 * timer.bit_ - 1);
+      due &= ~timer.bit_;
+      timer.due_ = never;
+      timer.action_();
+    }
+  }
+};
+
+// Timers that are due act in the order in which they were made, round after round until none is.
 class Timer::Agenda {
  public:
-  // The latest one, or a new one if that is full.
-  static std::shared_ptr<Agenda> with_room() {
-    static std::weak_ptr<Agenda> latest;
-    std::shared_ptr<Agenda> agenda = latest.lock();
-    if (!agenda || std::countl_zero(agenda->members_) == 0) {
-      latest = agenda = std::make_shared<Agenda>();
+  static std::shared_ptr<Agenda> shared() {
+    static std::weak_ptr<Agenda> current;
+    std::shared_ptr<Agenda> agenda = current.lock();
+    if (!agenda) {
+      current = agenda = std::make_shared<Agenda>();
     }
     return agenda;
   }
@@ -27,89 +63,76 @@ class Timer::Agenda {
     sc_core::sc_spawn([this] { run(); }, sc_core::sc_gen_unique_name("timers"), &options);
   }
 
-  Set add(Timer& timer) {
-    const auto place = static_cast<unsigned>(std::bit_width(members_));
-    timers_[place] = &timer;
-    members_ |= Set{1} << place;
-    return Set{1} << place;
+  Page& last_page_with_room() {
+    if (pages_.empty() || std::countl_zero(pages_.back()->members) == 0) {
+      pages_.push_back(std::make_unique<Page>());
+    }
+    return *pages_.back();
   }
 
-  void remove(Set timer) {
-    members_ &= ~timer;
-    waiting_ &= ~timer;
-    due_ &= ~timer;
-    soonest_ &= ~timer;
-  }
-
-  void notice(Set timer, Time at) {
+  void notice(Page& page, Set timer, Time at) {
     if (running_ && at <= now()) {
-      waiting_ &= ~timer;
-      due_ |= timer;
+      page.waiting &= ~timer;
+      page.due |= timer;
       return;
     }
-    waiting_ |= timer;
-    at = instants_[std::countr_zero(timer)] = std::max(at, now());
+    page.waiting |= timer;
+    at = page.instants[std::countr_zero(timer)] = std::max(at, now());
     if (!running_) {
-      consider(timer, at);
+      page.consider(timer, at);
       wake_.notify(delay_until(at));
     }
   }
 
  private:
-  static constexpr std::size_t places = std::numeric_limits<Set>::digits;
-
-  void consider(Set timer, Time at) {
-    soonest_ = (at < soonest_at_ ? 0 : soonest_) | (at <= soonest_at_ ? timer : 0);
-    soonest_at_ = std::min(soonest_at_, at);
-  }
-
   void run() {
-    due_ = soonest_at_ <= now() ? soonest_ : 0;
-    waiting_ &= ~due_;
+    for (const auto& page : pages_) {
+      page->due = page->soonest_at <= now() ? page->soonest : 0;
+      page->waiting &= ~page->due;
+    }
 
     running_ = true;
-    for (Set rest_of_round = 0; due_ != 0;) {
-      const Set candidates = (due_ & rest_of_round) != 0 ? due_ & rest_of_round : due_;
-      Timer& timer = *timers_[std::countr_zero(candidates)];
-      rest_of_round = ~(2 * timer.bit_ - 1);
-      due_ &= ~timer.bit_;
-      timer.due_ = never;
-      timer.action_();
+    while (std::ranges::any_of(pages_, [](const auto& page) { return page->due != 0; })) {
+      // NOLINTNEXTLINE(modernize-loop-convert): an action may add timers
+      for (std::size_t i = 0; i < pages_.size(); ++i) {
+        pages_[i]->act_in_turn();
+      }
     }
     running_ = false;
 
-    soonest_ = 0;
-    soonest_at_ = never;
-    for (Set rest = waiting_; rest != 0; rest &= rest - 1) {
-      consider(rest & -rest, instants_[std::countr_zero(rest)]);
+    Time next = never;
+    for (const auto& page : pages_) {
+      page->find_soonest();
+      next = std::min(next, page->soonest_at);
     }
-    if (soonest_at_ != never) {
-      wake_.notify(delay_until(soonest_at_));
+    if (next != never) {
+      wake_.notify(delay_until(next));
     }
   }
 
-  std::array<Timer*, places> timers_{};
-  // Of those that are waiting.
-  std::array<Time, places> instants_{};
-  Set soonest_ = 0;
-  Time soonest_at_ = never;
-  Set members_ = 0;
-  Set waiting_ = 0;
-  Set due_ = 0;
+  std::vector<std::unique_ptr<Page>> pages_;
   sc_core::sc_event wake_;
   bool running_ = false;
 };
 
 Timer::Timer(std::function<void()> action)
-    : action_(std::move(action)), agenda_(Agenda::with_room()), bit_(agenda_->add(*this)) {}
+    : action_(std::move(action)),
+      agenda_(Agenda::shared()),
+      page_(agenda_->last_page_with_room()),
+      bit_(Set{1} << std::bit_width(page_.members)) {
+  page_.members |= bit_;
+  page_.timers[std::countr_zero(bit_)] = this;
+}
 
 Timer::~Timer() {
-  agenda_->remove(bit_);
+  for (Set* set : {&page_.members, &page_.waiting, &page_.due, &page_.soonest}) {
+    *set &= ~bit_;
+  }
 }
 
 void Timer::bring_forward(Time at) {
   due_ = at;
-  agenda_->notice(bit_, at);
+  agenda_->notice(page_, bit_, at);
 }
 
 void wait_until_idle() {

@@ -10,7 +10,7 @@ namespace memgrove::bus {
 
 inline constexpr Time never = std::numeric_limits<Time>::max();
 
-// Calls an action at a simulated instant, from a method process and never from inside `arm`. Many
+// Calls an action at a simulated instant, from a method process and never from inside `arm`. All
 // timers share one process, so that a chain of work at one instant costs the kernel one activation.
 class Timer {
  public:
@@ -27,6 +27,7 @@ class Timer {
   }
 
  private:
+  struct Page;
   class Agenda;
   using Set = std::uint64_t;
 
@@ -34,6 +35,7 @@ class Timer {
 
   std::function<void()> action_;
   std::shared_ptr<Agenda> agenda_;
+  Page& page_;
   Set bit_;
   Time due_ = never;
 };

@@ -44,6 +44,26 @@ TEST_CASE(
   CHECK(delivered == 3000);
 }
 
+TEST_CASE("Timers of one instant act in rounds, in the order in which they were made") {
+  std::deque<bus::Timer> timers;
+  std::vector<int> order;
+  for (int number = 0; number < 150; ++number) {
+    timers.emplace_back([&, number] {
+      order.push_back(number);
+      if (number == 70) {
+        for (const int other : {140, 3, 65, 71}) {
+          timers[other].arm(bus::now());
+        }
+      }
+    });
+  }
+  for (const int number : {130, 70, 5}) {
+    timers[number].arm(ns);
+  }
+  sc_core::sc_start();
+  CHECK(order == std::vector{5, 70, 71, 130, 140, 3, 65});
+}
+
 // Passes transactions on, `depth` at a time, in payloads of its own.
 class Relay : public sc_core::sc_module {
  public:

@@ -85,8 +85,6 @@ class Benches {
   std::list<Bench> all_;
 };
 
-// A bench whose timers fall into two agendas may take simultaneous events in another order. So each
-// design has a process of its own, and the benches with overlapping requests are made first.
 void check_against_twin(const ProtectionSettings& settings, std::uint64_t mac_units = 2) {
   Benches benches;
   std::vector<std::pair<Bench*, Bench*>> pairs;
