@@ -1,9 +1,10 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-add_library(test_runner STATIC support/runner.cpp)
+add_library(test_runner STATIC support/main_stack.cpp support/runner.cpp)
 target_include_directories(test_runner PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(test_runner PRIVATE -O0)
+target_link_options(test_runner INTERFACE LINKER:--wrap=__asan_handle_no_return)
 target_link_libraries(test_runner PUBLIC Catch2::Catch2 PkgConfig::SystemC)
 
 # memgrove_test(NAME SOURCES ... USES ...) makes NAME_tests. Each case runs in its own process,
