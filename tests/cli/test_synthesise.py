@@ -26,7 +26,8 @@ def run(*command: object) -> subprocess.CompletedProcess[str]:
 
 def configure(folder: Path, call: str) -> subprocess.CompletedProcess[str]:
     (folder / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.25)\nproject(parent CXX)\nenable_testing()\n"
+        "cmake_minimum_required(VERSION 4.4)\nproject(parent CXX)\nenable_testing()\n"
+        "set(MEMGROVE_PROGRAM ON)\n"
         f'add_subdirectory("{ROOT}" memgrove)\n{call}\n'
     )
     return run("cmake", "-G", "Ninja", "-S", folder, "-B", folder / "build")

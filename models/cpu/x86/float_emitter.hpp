@@ -174,8 +174,9 @@ class FloatEmitter {
       if (operation_ == isa::Operation::copy_opposite_sign) {
         a_.not_(flip);
       }
-      a_.shr(flip, flip.getBit() - 1);
-      a_.shl(flip, flip.getBit() - 1);
+      const int sign = static_cast<int>(flip.getBit()) - 1;
+      a_.shr(flip, sign);
+      a_.shl(flip, sign);
       a_.xor_(value, flip);
     }
     assign_boxed(a_, instruction_.rd, width_);

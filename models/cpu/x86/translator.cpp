@@ -113,7 +113,9 @@ class Translator final : public HostCode {
     a_.add(a_.rsp, 16);
     a_.pop(a_.rsi);
     a_.mov(a_.ptr[a_.rsi], a_.budget);
-    std::for_each(kept.rbegin(), kept.rend(), [this](const Reg64& host) { a_.pop(host); });
+    for (const Reg64& host : std::views::reverse(kept)) {
+      a_.pop(host);
+    }
     a_.ret();
   }
 
