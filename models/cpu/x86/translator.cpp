@@ -1,5 +1,7 @@
 // Host code for x86-64. A translation starts at a hot step and follows the links that the
 // interpreter has made, through lines and past branches, until it meets other translated code.
+#include <ranges>
+
 #include "cpu/isa/execute.hpp"
 #include "cpu/x86/cache_emitter.hpp"
 #include "cpu/x86/integer_emitter.hpp"
