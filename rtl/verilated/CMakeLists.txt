@@ -18,6 +18,14 @@ target_compile_options(memgrove_verilator_runtime PRIVATE
 target_link_libraries(memgrove_verilator_runtime PRIVATE
   memgrove::base PkgConfig::Compression Threads::Threads)
 
+# Parsing these would be half the work of compiling each block.
+file(CONFIGURE OUTPUT block_headers.cpp CONTENT "")
+add_library(memgrove_block_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/block_headers.cpp)
+target_link_libraries(memgrove_block_headers PRIVATE memgrove_verilator_runtime memgrove::base)
+target_compile_options(memgrove_block_headers PRIVATE -w)
+target_precompile_headers(memgrove_block_headers PRIVATE
+  <verilated.h> <verilated_fst_c.h> <verilated_syms.h> adapter.hpp)
+
 memgrove_library(verilated
   SOURCES
     blocks.cpp

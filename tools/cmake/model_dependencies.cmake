@@ -10,6 +10,11 @@ if(MEMGROVE_TRANSLATOR)
   pkg_check_modules(Xbyak REQUIRED IMPORTED_TARGET xbyak)
 endif()
 
+# SystemC 2 needs SC_HAS_PROCESS, and SystemC 3 warns of it.
+if(SystemC_systemc_VERSION VERSION_GREATER_EQUAL 3)
+  target_compile_definitions(PkgConfig::SystemC INTERFACE SC_ALLOW_DEPRECATED_IEEE_API)
+endif()
+
 # SystemC links only with code that names the C++ standard the library was built with.
 include(CheckCXXSourceCompiles)
 block()
