@@ -42,7 +42,7 @@ def rtl(bench: Bench) -> None:
         tenth = round(100 * result["sim_time_ns"])
         free = 10 * bench.time(BUILD / "tools/baseline/free_running", tenth, clock, *blocks).seconds
         seconds = [f"{run.seconds:.2f}" for run in runs]
-        return [scheme, *seconds, f"{free:.0f}", f"{free / runs[-1].seconds:.0f}"]
+        return [scheme, *seconds, f"{free:.0f}", f"{free / runs[-1].seconds:.1f}"]
 
     header = ["LT", "`cores`", "`units`", "AT", "`cores`", "`units`", "`sc_clock`", "Ratio"]
     print_table(
