@@ -17,3 +17,6 @@
 #include <set>
 #include <systemc>
 #include <tlm>
+
+// Verilator expects this once it has seen SystemC.
+using sc_core::sc_time_stamp;
