@@ -1,8 +1,5 @@
 #include "platforms/configuration.hpp"
 
-#include <boost/algorithm/string.hpp>
-
-#include "base/errors.hpp"
 #include "platforms/data_files.hpp"
 
 namespace memgrove::platforms {
@@ -11,11 +8,7 @@ namespace {
 constexpr std::string_view device_key = "memory.device";
 
 void assign(const Assignment& assignment, const Parameters& parameters) {
-  try {
-    parameters.set(assignment.key, assignment.value);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", assignment.origin, error.what());
-  }
+  blaming(assignment.origin, [&] { parameters.set(assignment.key, assignment.value); });
 }
 
 void apply_layer(const Assignments& layer, const Parameters& parameters,
@@ -44,13 +37,7 @@ Configuration Configuration::read(const std::string& platform,
   Configuration configuration{
       read_platform_file(file_or_built_in(presets(), platform, "file or preset")), {}};
   for (const std::string& change : changes) {
-    const std::size_t equals = change.find('=');
-    if (equals == std::string::npos) {
-      throw InputError("--set: expected KEY=VALUE, found \"{}\"", change);
-    }
-    configuration.changes.push_back(
-        {boost::to_lower_copy(boost::trim_copy(change.substr(0, equals))),
-         change.substr(equals + 1), "--set"});
+    configuration.changes.push_back(assignment_of(change, "--set"));
   }
   return configuration;
 }

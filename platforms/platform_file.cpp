@@ -160,6 +160,15 @@ void check_format(const std::string& format, const std::string& origin) {
   }
 }
 
+Assignment assignment_of(const std::string& text, const std::string& option) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) {
+    throw InputError("{}: expected KEY=VALUE, found \"{}\"", option, text);
+  }
+  return {boost::to_lower_copy(boost::trim_copy(text.substr(0, equals))), text.substr(equals + 1),
+          option};
+}
+
 Assignments read_platform_file(const std::filesystem::path& path) {
   const std::string text = read_text_file(path);
   Assignments assignments = boost::iequals(path.extension().string(), ".json")

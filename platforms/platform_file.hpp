@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
+
 namespace memgrove::platforms {
 
 // The version of platform files and of results.
@@ -18,6 +20,19 @@ struct Assignment {
 };
 
 using Assignments = std::vector<Assignment>;
+
+// From an option's KEY=VALUE. Throws InputError.
+Assignment assignment_of(const std::string& text, const std::string& option);
+
+// Puts `origin` in front of any InputError that the action throws.
+template <typename Action>
+void blaming(const std::string& origin, const Action& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", origin, error.what());
+  }
+}
 
 // Reads a TOML platform file, or the `config` of a result if the name ends in .json. Throws
 // InputError.

@@ -77,6 +77,14 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::uint64_t parse_in_range(const std::string& name, std::string_view text, Range range) {
+  std::uint64_t value = 0;
+  Parameters checked;
+  checked.declare(name, value, range, "");
+  checked.set(name, text);
+  return value;
+}
+
 std::string nearest_name(std::string_view word, const std::vector<std::string>& names) {
   constexpr std::size_t longest = 100;
   word = word.substr(0, longest);

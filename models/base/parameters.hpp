@@ -95,6 +95,9 @@ class Parameters {
   std::vector<Parameter> parameters_;
 };
 
+// For a number that is no field of any settings. Throws InputError, which starts with `name`.
+std::uint64_t parse_in_range(const std::string& name, std::string_view text, Range range);
+
 // The name that needs the fewest edits to become `word`. `names` is not empty.
 std::string nearest_name(std::string_view word, const std::vector<std::string>& names);
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <ranges>
 
 #include "base/errors.hpp"
 #include "cli/help.hpp"
@@ -20,16 +21,13 @@ using platforms::Source;
 using Strings = std::vector<std::string>;
 
 std::optional<Source> source_of(const options::variables_map& given, Strings arguments) {
-  constexpr std::array kinds{
-      std::pair{"workload", Source::Kind::workload}, std::pair{"program", Source::Kind::program},
-      std::pair{"trace", Source::Kind::trace}, std::pair{"traffic", Source::Kind::traffic}};
   std::optional<Source> source;
-  for (const auto& [option, kind] : kinds) {
+  for (const auto& [kind, option] : std::views::enumerate(platforms::source_kind_names)) {
     if (given.contains(option) && source) {
       throw InputError("give only one of --workload, --program, --trace and --traffic");
     }
     if (given.contains(option)) {
-      source = {kind, given[option].as<std::string>()};
+      source = {static_cast<Source::Kind>(kind), given[option].as<std::string>()};
     }
   }
   if (!source || !source->is_program()) {
@@ -56,9 +54,8 @@ std::optional<rtl::Waveform> waveform_of(const options::variables_map& given) {
   rtl::Waveform waveform{given["waveform"].as<std::string>()};
   for (const auto& [name, time] : {std::pair{"from", &waveform.from}, {"to", &waveform.to}}) {
     if (given.contains(name)) {
-      Parameters checked;
-      checked.declare(fmt::format("--{}", name), *time, Range::duration(0, 1'000'000 * second), "");
-      checked.set(checked.all().front().key, given[name].as<std::string>());
+      *time = parse_in_range(fmt::format("--{}", name), given[name].as<std::string>(),
+                             Range::duration(0, 1'000'000 * second));
     }
   }
   if (waveform.to < waveform.from) {
@@ -102,11 +99,8 @@ std::optional<Invocation> parse_invocation(const Command& command, std::span<cha
       source_of(given, Strings(divider + (divider != words.end() ? 1 : 0), words.end()));
   invocation.waveform = waveform_of(given);
   if (given.contains("jobs")) {
-    std::uint64_t jobs = 0;
-    Parameters checked;
-    checked.declare("--jobs", jobs, Range::count(1, 1024), "");
-    checked.set("--jobs", given["jobs"].as<std::string>());
-    invocation.jobs = static_cast<unsigned>(jobs);
+    invocation.jobs = static_cast<unsigned>(
+        parse_in_range("--jobs", given["jobs"].as<std::string>(), Range::count(1, 1024)));
   }
   return invocation;
 }

@@ -61,11 +61,8 @@ sweep::Requirements requirements_of(const json::object& study, const Invocation&
     parameters.set(key, value.as_string());
   }
   for (const std::string& requirement : invocation.requirements) {
-    const std::size_t equals = requirement.find('=');
-    if (equals == std::string::npos) {
-      throw InputError("--require: expected KEY=VALUE, found \"{}\"", requirement);
-    }
-    parameters.set(requirement.substr(0, equals), requirement.substr(equals + 1));
+    const platforms::Assignment wanted = platforms::assignment_of(requirement, "--require");
+    parameters.set(wanted.key, wanted.value);
   }
   return requirements;
 }

@@ -104,13 +104,9 @@ Shard Shard::parse(const std::string& text) {
   if (slash == std::string::npos) {
     throw InputError("--shard: expected I/N, such as 1/4, found \"{}\"", text);
   }
-  Shard shard;
-  Parameters checked;
-  checked.declare("--shard N", shard.count, Range::count(1, 1'000'000), "");
-  checked.set("--shard N", text.substr(slash + 1));
-  checked.declare("--shard I", shard.number, Range::count(1, shard.count), "");
-  checked.set("--shard I", text.substr(0, slash));
-  return shard;
+  const auto count =
+      parse_in_range("--shard N", text.substr(slash + 1), Range::count(1, 1'000'000));
+  return {parse_in_range("--shard I", text.substr(0, slash), Range::count(1, count)), count};
 }
 
 std::vector<std::string> Shard::jobs_of(const json::object& manifest) const {

@@ -15,6 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using platforms::Assignment;
+using platforms::blaming;
 using platforms::Source;
 using Strings = std::vector<std::string>;
 using Entries = std::vector<platforms::TomlEntry>;
@@ -43,15 +44,6 @@ void require_one_of(const std::string& word, const Strings& known, const std::st
   if (!std::ranges::contains(known, word)) {
     throw InputError("{}: \"{:.100}\" is unknown here; the nearest is {}", origin, word,
                      nearest_name(word, known));
-  }
-}
-
-template <typename Action>
-void blaming(const std::string& origin, const Action& action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", origin, error.what());
   }
 }
 
@@ -212,10 +204,8 @@ class Reader {
   }
 
   void add_seeds(Part& part, const toml::node& node) const {
-    std::uint64_t count = 0;
-    Parameters checked;
-    checked.declare("seeds", count, Range::count(1, 10'000), "");
-    blaming(origin(node), [&] { checked.set("seeds", text(node)); });
+    const auto count =
+        parse_in_range(origin(node) + ": seeds", text(node), Range::count(1, 10'000));
     Axis& axis = part.axes.emplace_back(Axis{"seed", {}, true});
     for (std::uint64_t seed = 1; seed <= count; ++seed) {
       axis.choices.push_back(
@@ -367,11 +357,7 @@ class Reader {
 }  // namespace
 
 Time parse_time_limit(const std::string& text, const std::string& origin) {
-  Time limit = 0;
-  Parameters checked;
-  checked.declare(origin, limit, Range::duration(second / 1000, 10'000'000 * second), "");
-  checked.set(origin, text);
-  return limit;
+  return parse_in_range(origin, text, Range::duration(second / 1000, 10'000'000 * second));
 }
 
 Study Study::read(const std::string& study, const std::vector<std::string>& changes) {
