@@ -29,6 +29,7 @@ std::span<const Unit> units_of(Dimension dimension) {
                                         Unit{"ps", 1}};
   static constexpr std::array frequencies{Unit{"GHz", gigahertz}, Unit{"MHz", megahertz},
                                           Unit{"kHz", 1000}, Unit{"Hz", 1}};
+  static constexpr std::array percentages{Unit{"", percent_parts}};
   switch (dimension) {
     case Dimension::size:
       return sizes;
@@ -36,6 +37,8 @@ std::span<const Unit> units_of(Dimension dimension) {
       return durations;
     case Dimension::frequency:
       return frequencies;
+    case Dimension::percentage:
+      return percentages;
     default:
       return counts;
   }
@@ -45,7 +48,8 @@ std::span<const Unit> units_of(Dimension dimension) {
   static constexpr std::array expected{"a whole number",
                                        "a size in B, KiB, MiB, GiB, TiB or PiB, such as 256MiB",
                                        "a time in ps, ns, us, ms or s, such as 50ns",
-                                       "a frequency in Hz, kHz, MHz or GHz, such as 2.4GHz"};
+                                       "a frequency in Hz, kHz, MHz or GHz, such as 2.4GHz",
+                                       "a percentage with at most six decimals, such as 12.5"};
   throw InputError("expected {}, found \"{:.60}\"",
                    expected.at(static_cast<std::size_t>(dimension)), text);
 }
@@ -97,6 +101,9 @@ std::uint64_t parse_quantity(std::string_view text, Dimension dimension) {
   }
   if (read.ec != std::errc{} || value > largest) {
     throw InputError("\"{}\" is too large", text);
+  }
+  if (exponent < 0 && dimension == Dimension::percentage) {
+    refuse(text, dimension);
   }
   if (exponent < 0) {
     const std::string_view smallest = units_of(dimension).back().name;

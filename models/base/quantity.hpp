@@ -6,8 +6,11 @@
 
 namespace memgrove {
 
-// What a number measures. Values are held in bytes, picoseconds and hertz.
-enum class Dimension { count, size, duration, frequency };
+// What a number measures. Values are held in bytes, picoseconds, hertz and `percent_parts`.
+enum class Dimension { count, size, duration, frequency, percentage };
+
+// In one percent.
+inline constexpr std::uint64_t percent_parts = 1'000'000;
 
 // Reads text such as "4TiB", "2.4 GHz" or "1e6" exactly. Throws InputError.
 std::uint64_t parse_quantity(std::string_view text, Dimension dimension);

@@ -125,3 +125,13 @@ def test_no_output_replaces_a_file_of_the_sweep(tmp_path):
     assert "run.warmup=20" in summary["study"]
     (cache,) = summary["sensitivity"]
     assert all(series["own"] in cache["labels"] for series in cache["series"])
+
+
+def test_a_limit_on_storage_may_have_decimals(tmp_path):
+    # A tag of 8 bytes for each 64.
+    sweep(tmp_path, 'require.storage = 12.5\nset.protection.scheme = "ae"')
+    summary = summary_of(tmp_path)
+    assert (summary["require"]["storage"], summary["meeting"]) == ("12.5", [0])
+    assert summary_of(tmp_path, "--require=storage=12.499")["meeting"] == []
+    too_fine = "--require=storage=1.0000001"
+    assert "six decimals" in call(tmp_path, "report", "out", too_fine, status=2)

@@ -155,7 +155,7 @@ std::string unmet_by(const Design& design, const Requirements& wanted) {
   if (exceeds("area_ge", wanted.area, 1)) {
     return "area";
   }
-  if (exceeds("storage_percent", wanted.storage, 1)) {
+  if (exceeds("storage_percent", wanted.storage, percent_parts)) {
     return "storage";
   }
   return exceeds("recovery_ms", wanted.recovery, 1000.0 * microsecond) ? "recovery" : "";

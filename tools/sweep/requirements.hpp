@@ -23,7 +23,7 @@ struct Requirements {
   Level protection = Level::automatic;
   std::uint64_t dpa_order = 0;
   std::optional<std::uint64_t> area{};
-  std::optional<std::uint64_t> storage{};
+  std::optional<std::uint64_t> storage{};  // In `percent_parts`.
   std::optional<Time> recovery{};
 
   // They refer to this object.
@@ -33,7 +33,9 @@ struct Requirements {
                 "The least protection. Auto is the most that any design has.");
     all.declare("dpa_order", dpa_order, Range::count(0, 8), "The least order of DPA protection.");
     all.declare("area", area, Range::count(0, 1'000'000'000'000, "GE"), "The most gates.");
-    all.declare("storage", storage, Range::count(0, 100'000, "percent"), "The most metadata.");
+    all.declare("storage", storage,
+                Range{Dimension::percentage, 0, 100'000 * percent_parts, "percent"},
+                "The most metadata.");
     all.declare("recovery", recovery, Range::duration(0, 10'000'000 * second),
                 "The longest recovery from a crash.");
     return all;
