@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -27,6 +28,12 @@ inline constexpr std::uint64_t gigahertz = 1000 * megahertz;
 
 // The unit in which caches and memory move data.
 inline constexpr std::uint64_t line_bytes = 64;
+using LineBytes = std::array<std::uint8_t, line_bytes>;
+
+// The address at which a byte's line starts.
+constexpr Address line_of(Address address) {
+  return address - address % line_bytes;
+}
 
 constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
   return (value + divisor - 1) / divisor;

@@ -5,9 +5,8 @@
 namespace memgrove::engine {
 
 void BlockingPort::read_line(const Transfer& part, Time at, Completion& arrived) {
-  Line line;
-  arrived.include(
-      transport(tlm::TLM_READ_COMMAND, part.address - part.address % line_bytes, line, at));
+  LineBytes line;
+  arrived.include(transport(tlm::TLM_READ_COMMAND, line_of(part.address), line, at));
   part.read_from(line);
 }
 

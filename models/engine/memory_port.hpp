@@ -13,7 +13,6 @@ class MemoryPort : public protection::Port {
  public:
   using Traffic = protection::Traffic;
   using Completion = protection::Completion;
-  using Line = std::array<std::uint8_t, line_bytes>;
 
   MemoryPort(tlm::tlm_initiator_socket<>& socket, protection::CipherUnits& cipher_units)
       : memory(socket), units(cipher_units) {}

@@ -65,8 +65,7 @@ void OverlappingPort::deliver(const DueResult& due) {
 
 void OverlappingPort::read_line(const Transfer& part, Time at, Completion& arrived) {
   Access& access = pool_.take();
-  bus::prepare(access, tlm::TLM_READ_COMMAND, part.address - part.address % line_bytes,
-               access.line);
+  bus::prepare(access, tlm::TLM_READ_COMMAND, line_of(part.address), access.line);
   start(access, part, at, arrived);
 }
 

@@ -38,7 +38,7 @@ class OverlappingPort : public MemoryPort {
 
  private:
   struct Access : bus::Payload {
-    Line line{};
+    LineBytes line{};
     Transfer part;
     Completion* completion = nullptr;
     Time at = 0;

@@ -37,8 +37,7 @@ void BusProbe::record() {
 std::vector<std::uint8_t> BusProbe::recall(Address address, std::size_t length) {
   std::vector<std::uint8_t> data = read(address, length);
   Transfer{address, data}.for_each_block(line_bytes, [this](const Transfer& part) {
-    if (const auto old = recorded_.find(part.address - part.address % line_bytes);
-        old != recorded_.end()) {
+    if (const auto old = recorded_.find(line_of(part.address)); old != recorded_.end()) {
       part.read_from(old->second);
     }
   });
@@ -56,7 +55,7 @@ void BusProbe::notice(const bus::Payload& payload, Time at) {
     watcher(payload, at);
   }
   if (recording_ && payload.is_write()) {
-    const Address line = payload.get_address() - payload.get_address() % line_bytes;
+    const Address line = line_of(payload.get_address());
     if (const auto [old, is_first] = recorded_.try_emplace(line); is_first) {
       debug(tlm::TLM_READ_COMMAND, line, old->second);
     }

@@ -3,7 +3,6 @@
 #include <tlm_utils/passthrough_target_socket.h>
 #include <tlm_utils/simple_initiator_socket.h>
 
-#include <array>
 #include <functional>
 #include <map>
 #include <optional>
@@ -17,8 +16,6 @@ namespace memgrove::probes {
 // memory at will. It knows nothing of what is on chip. Transactions lie within a line.
 class BusProbe : public sc_core::sc_module {
  public:
-  using Line = std::array<std::uint8_t, line_bytes>;
-
   tlm_utils::passthrough_target_socket<BusProbe> upstream{"upstream"};
   tlm_utils::simple_initiator_socket<BusProbe> downstream{"downstream"};
 
@@ -33,7 +30,7 @@ class BusProbe : public sc_core::sc_module {
   // From now on, keeps what each line held before it was next written.
   void record();
   void stop_recording() { recording_ = false; }
-  const std::map<Address, Line>& recorded() const { return recorded_; }
+  const std::map<Address, LineBytes>& recorded() const { return recorded_; }
   // What memory held when `record` was called.
   std::vector<std::uint8_t> recall(Address address, std::size_t length);
 
@@ -53,7 +50,7 @@ class BusProbe : public sc_core::sc_module {
   void debug(tlm::tlm_command command, Address address, ConstBytes data);
 
   bool recording_ = false;
-  std::map<Address, Line> recorded_;
+  std::map<Address, LineBytes> recorded_;
   const bus::Payload* offered_ = nullptr;
   // What the offered write would replace, if it is to be lost.
   std::optional<std::vector<std::uint8_t>> kept_;

@@ -1,13 +1,6 @@
 #include "probes/shadow_memory.hpp"
 
 namespace memgrove::probes {
-namespace {
-
-Address line_of(Address address) {
-  return address - address % line_bytes;
-}
-
-}  // namespace
 
 const ShadowMemory::History& ShadowMemory::history_of(Address address) const {
   static const History blank(1);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <vector>
 
@@ -39,11 +38,9 @@ class ShadowMemory {
   std::vector<Address> written_lines() const;
 
  private:
-  using Line = std::array<std::uint8_t, line_bytes>;
-
   struct Version {
     std::uint64_t number = 0;
-    Line bytes{};
+    LineBytes bytes{};
   };
   // The first is certain, and has the number 0 until a write has been acknowledged.
   using History = std::vector<Version>;

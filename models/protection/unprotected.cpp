@@ -1,20 +1,9 @@
 #include "protection/unprotected.hpp"
 
-#include <array>
-
 namespace memgrove::protection {
-namespace {
-
-using Line = std::array<std::uint8_t, line_bytes>;
-
-Address line_of(Address address) {
-  return address - address % line_bytes;
-}
-
-}  // namespace
 
 Task<Outcome> Unprotected::read(Transfer transfer, Time at, const EarlyRelease* /*release*/) {
-  Line line;
+  LineBytes line;
   Completion arrived;
   port_.read(Traffic::data, line_of(transfer.address), line, at, arrived);
   const Time done = co_await arrived;
@@ -28,7 +17,7 @@ Task<Outcome> Unprotected::write(Transfer transfer, Time at) {
     port_.write(Traffic::data, transfer.address, transfer.data, at, accepted);
   } else {
     // A port writes runs of bytes, so a mask is merged here.
-    Line line;
+    LineBytes line;
     Completion arrived;
     port_.read(Traffic::data, line_of(transfer.address), line, at, arrived);
     at = co_await arrived;
@@ -45,7 +34,7 @@ bool Unprotected::debug_access(const Transfer& transfer, bool is_write) {
 }
 
 InitialImage::Piece Unprotected::piece_at(Address address) {
-  static constexpr Line zeros{};
+  static constexpr LineBytes zeros{};
   return {line_of(address), zeros};
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -135,7 +134,7 @@ class Rig : public protection::Port {
   bool shuffled = false;
   Time now = 0;
   protection::Outcome last;
-  std::map<std::uint64_t, std::array<std::uint8_t, line_bytes>> lines;
+  std::map<std::uint64_t, LineBytes> lines;
   std::vector<Access> reads;
   std::vector<Access> writes;
   std::uint64_t reused_nonces = 0;
