@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "base/units.hpp"
 
 namespace memgrove {
@@ -35,7 +36,7 @@ class RecentLines {
   static constexpr unsigned place_bits = 12;
 
   static std::pair<std::size_t, std::uint8_t> hash_of(Address address) {
-    const std::uint64_t hash = address / line_bytes * 0x9e3779b97f4a7c15 >> (56 - place_bits);
+    const std::uint64_t hash = multiplicative_hash(address / line_bytes) >> (56 - place_bits);
     return {hash >> 8, static_cast<std::uint8_t>(hash)};
   }
 

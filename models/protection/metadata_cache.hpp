@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/cache_directory.hpp"
+#include "base/hash.hpp"
 #include "base/prefetch.hpp"
 #include "protection/completion.hpp"
 
@@ -151,7 +152,7 @@ class MetadataCache {
   };
 
   std::size_t bucket_of(std::uint64_t key) const {
-    return (key * 0x9e3779b97f4a7c15 >> 32) & (outside_.size() - 1);
+    return (multiplicative_hash(key) >> 32) & (outside_.size() - 1);
   }
 
   void link(Entry& entry) {
