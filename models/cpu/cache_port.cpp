@@ -14,7 +14,7 @@ void CachePort::miss(const Transfer& part, bool is_write) {
 
 Time CachePort::maintain(Maintenance operation, Address address) {
   Transaction& transaction = pool_.take();
-  bus::prepare(transaction, tlm::TLM_IGNORE_COMMAND, address - address % line_bytes, {});
+  bus::prepare(transaction, tlm::TLM_IGNORE_COMMAND, line_start(address), {});
   transaction.extension.operation = operation;
   transaction.extension.completed = 0;
   send(transaction);

@@ -160,8 +160,7 @@ bool LoadStoreUnit::send_when_due(Pending& pending) {
     return false;
   }
   if (access.kind == Kind::order) {
-    bus::prepare(pending, tlm::TLM_IGNORE_COMMAND, access.address - access.address % line_bytes,
-                 {});
+    bus::prepare(pending, tlm::TLM_IGNORE_COMMAND, line_start(access.address), {});
     pending.extension.operation = access.operation;
     pending.extension.completed = 0;
   } else if (access.kind == Kind::store) {

@@ -87,10 +87,9 @@ void TraceCore::play() {
 // A write-back is a store of the whole line, which needs no read.
 void TraceCore::play(const trace::Access& access) {
   using Kind = trace::Access::Kind;
-  const Transfer whole =
-      access.kind == Kind::writeback
-          ? Transfer{access.address - access.address % line_bytes, {buffer_.data(), line_bytes}}
-          : Transfer{access.address, {buffer_.data(), access.size}};
+  const Transfer whole = access.kind == Kind::writeback
+                             ? Transfer{line_start(access.address), {buffer_.data(), line_bytes}}
+                             : Transfer{access.address, {buffer_.data(), access.size}};
   whole.for_each_block(os::page_bytes, [&](const Transfer& part) {
     if (access.kind == Kind::load) {
       pipeline_->load(translate(part.address), part.data);

@@ -50,8 +50,6 @@ class RandomUser {
     Data expected;
   };
 
-  static std::size_t line_start(std::size_t offset) { return offset - offset % line_bytes; }
-
   Data plain(std::size_t offset, std::size_t length) const {
     const ConstBytes part = ConstBytes(plain_).subspan(offset, length);
     return {part.begin(), part.end()};
