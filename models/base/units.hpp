@@ -16,6 +16,7 @@ using Time = std::uint64_t;
 inline constexpr Time nanosecond = 1000;
 inline constexpr Time microsecond = 1000 * nanosecond;
 inline constexpr Time second = 1'000'000 * microsecond;
+inline constexpr Time day = 86'400 * second;
 
 inline constexpr std::uint64_t kib = 1024;
 inline constexpr std::uint64_t mib = 1024 * kib;

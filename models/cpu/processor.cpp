@@ -15,9 +15,8 @@ using Reason = bus::Ending::Reason;
 
 constexpr std::uint64_t instructions_per_heartbeat = 1'000'000;
 constexpr std::size_t stack_bytes = 4 * kib * Interpreter::longest_run;
-// Picoseconds in 64 bits last 213 days. At the slowest clock, a trace's turn takes 13.
-constexpr std::uint64_t last_day = 100;
-constexpr Time end_of_time = last_day * 86'400 * second;
+// It is checked after each turn, and at the slowest clock a trace's turn takes 13 days.
+constexpr Time end_of_time = os::last_day * day;
 
 }  // namespace
 
@@ -113,7 +112,7 @@ bool Processor::run_until(std::uint64_t count) {
     const Event event = advance(count - instructions());
     if (pipeline_->now() > end_of_time) {
       throw InputError("{}: the run goes beyond the {} days that can be simulated; check cpu.clock",
-                       position({}), last_day);
+                       position({}), os::last_day);
     }
     if (event == Event::input_ends) {
       stop_ = {Reason::finished};

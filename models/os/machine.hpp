@@ -4,6 +4,9 @@
 
 namespace memgrove::os {
 
+// Where simulated time ends for a core. Picoseconds in 64 bits last 213 days.
+inline constexpr std::uint64_t last_day = 100;
+
 // The hardware under the emulated kernel. Addresses are physical.
 class Machine {
  public:

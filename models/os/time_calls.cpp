@@ -6,10 +6,7 @@
 namespace memgrove::os {
 namespace {
 
-// Picoseconds in 64 bits last 213 days.
-constexpr std::uint64_t last_day = 100;
-constexpr std::uint64_t last_second = last_day * 24 * 60 * 60;
-
+constexpr std::uint64_t last_second = last_day * day / second;
 constexpr Time clock_tick = second / clock_ticks_per_second;
 
 // A timespec or a timeval.

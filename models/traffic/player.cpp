@@ -115,7 +115,7 @@ Player::Transaction* Player::issue(Time& at) {
     refuse(InputError(
         "{}: this request falls beyond the {} days that can be simulated; check traffic.clock, or "
         "set trace.timestamps to ignore",
-        source_.position(), Pacer::horizon / (86'400 * second)));
+        source_.position(), Pacer::horizon / day));
     return nullptr;
   }
   at = std::max(at, *due);
