@@ -24,14 +24,20 @@ struct Transfer {
     return data.size() == block_bytes && enables.empty();
   }
 
-  // Calls `visit` with the part that lies in each aligned block, whose size is a power of two.
+  // The bytes from `offset` on that lie in one aligned block, whose size is a power of two.
+  Transfer part_from(std::size_t offset, std::uint64_t block_bytes) const {
+    const std::size_t room = block_bytes - ((address + offset) & (block_bytes - 1));
+    return {address + offset, data.subspan(offset, std::min(room, data.size() - offset)), enables,
+            phase + offset};
+  }
+
+  // Calls `visit` with each such part in turn.
   template <typename Visit>
   void for_each_block(std::uint64_t block_bytes, Visit visit) const {
     for (std::size_t done = 0; done < data.size();) {
-      const std::size_t room = block_bytes - ((address + done) & (block_bytes - 1));
-      const std::size_t length = std::min(room, data.size() - done);
-      visit(Transfer{address + done, data.subspan(done, length), enables, phase + done});
-      done += length;
+      const Transfer part = part_from(done, block_bytes);
+      done += part.data.size();
+      visit(part);
     }
   }
 

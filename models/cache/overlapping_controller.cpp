@@ -39,15 +39,13 @@ Intake::Lookup OverlappingController::look_up(Request& request) {
   }
 
   const Transfer whole = bus::transfer_of(payload);
-  const Address address = whole.address + request.progress;
-  const Bytes rest = whole.data.subspan(request.progress);
-  const std::size_t length = std::min<std::size_t>(rest.size(), line_bytes - address % line_bytes);
+  const Transfer part = whole.part_from(request.progress, line_bytes);
   request.ready = bus::now() + latency_;
-  if (!access(request, {address, rest.first(length), whole.enables, request.progress})) {
+  if (!access(request, part)) {
     return Lookup::waits;
   }
-  request.progress += length;
-  return length == rest.size() ? Lookup::last : Lookup::more_lines;
+  request.progress += part.data.size();
+  return request.progress == whole.data.size() ? Lookup::last : Lookup::more_lines;
 }
 
 bool OverlappingController::access(Request& request, const Transfer& part) {

@@ -24,7 +24,7 @@ void ApproximateTiming::begin() {
   offered_ = unused_tickets_.back();
   unused_tickets_.pop_back();
   jobs_[offered_] = {responder_.offered(), 1, 0};
-  rest_ = bus::transfer_of(*responder_.offered());
+  bytes_queued_ = 0;
   take_lines();
 }
 
@@ -39,15 +39,13 @@ ByDirection<std::size_t> ApproximateTiming::queued() const {
 
 void ApproximateTiming::take_lines() {
   const bool is_write = responder_.offered()->is_write();
-  while (!rest_.data.empty()) {
-    const std::size_t length =
-        std::min<std::size_t>(rest_.data.size(), line_bytes - rest_.address % line_bytes);
-    if (!take_line({rest_.address, rest_.data.first(length), rest_.enables, rest_.phase},
-                   is_write)) {
+  const Transfer whole = bus::transfer_of(*responder_.offered());
+  while (bytes_queued_ < whole.data.size()) {
+    const Transfer part = whole.part_from(bytes_queued_, line_bytes);
+    if (!take_line(part, is_write)) {
       return;
     }
-    rest_ = {rest_.address + length, rest_.data.subspan(length), rest_.enables,
-             rest_.phase + length};
+    bytes_queued_ += part.data.size();
   }
   responder_.take();
   finish(offered_, bus::now());

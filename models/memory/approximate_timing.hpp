@@ -41,9 +41,9 @@ class ApproximateTiming {
 
   std::vector<Job> jobs_;
   std::vector<Scheduler::Ticket> unused_tickets_;
-  // The offered request, what is left of it, and the channel that has no room for that.
+  // The offered request, how much of it is queued, and the channel that has no room for more.
   Scheduler::Ticket offered_ = 0;
-  Transfer rest_;
+  std::size_t bytes_queued_ = 0;
   Scheduler* full_ = nullptr;
 };
 
