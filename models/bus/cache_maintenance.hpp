@@ -18,4 +18,11 @@ struct CacheMaintenance : Extension<CacheMaintenance> {
   Time completed = 0;
 };
 
+inline void prepare_order(PayloadWith<CacheMaintenance>& payload,
+                          CacheMaintenance::Operation operation, Address address) {
+  prepare(payload, tlm::TLM_IGNORE_COMMAND, address, {});
+  payload.extension.operation = operation;
+  payload.extension.completed = 0;
+}
+
 }  // namespace memgrove::bus

@@ -144,9 +144,7 @@ void BlockingController::maintain(Address address, bus::CacheMaintenance& order,
     if (const Slot slot = contents_.find(line); slot != no_slot) {
       maintain_slot(slot, order.operation, done);
     }
-    bus::prepare(maintenance_payload_, tlm::TLM_IGNORE_COMMAND, address, {});
-    maintenance_payload_.extension.operation = order.operation;
-    maintenance_payload_.extension.completed = 0;
+    bus::prepare_order(maintenance_payload_, order.operation, address);
     done = send(maintenance_payload_, done);
     at = done - latency_;
     order.completed = std::max(done, maintenance_payload_.extension.completed);

@@ -14,9 +14,7 @@ void CachePort::miss(const Transfer& part, bool is_write) {
 
 Time CachePort::maintain(Maintenance operation, Address address) {
   Transaction& transaction = pool_.take();
-  bus::prepare(transaction, tlm::TLM_IGNORE_COMMAND, line_start(address), {});
-  transaction.extension.operation = operation;
-  transaction.extension.completed = 0;
+  bus::prepare_order(transaction, operation, line_start(address));
   send(transaction);
   const Time completed = transaction.extension.completed;
   transaction.release();

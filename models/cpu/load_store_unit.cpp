@@ -160,9 +160,7 @@ bool LoadStoreUnit::send_when_due(Pending& pending) {
     return false;
   }
   if (access.kind == Kind::order) {
-    bus::prepare(pending, tlm::TLM_IGNORE_COMMAND, line_start(access.address), {});
-    pending.extension.operation = access.operation;
-    pending.extension.completed = 0;
+    bus::prepare_order(pending, access.operation, line_start(access.address));
   } else if (access.kind == Kind::store) {
     bus::prepare(pending, tlm::TLM_WRITE_COMMAND, access.address, access.data);
   } else {
