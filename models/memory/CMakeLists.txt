@@ -8,5 +8,4 @@ memgrove_library(memory
     loose_timing.cpp
     memory_settings.cpp
     scheduler.cpp
-   
   USES memgrove::bus)

@@ -101,6 +101,7 @@ void Controller::arrived(bus::Payload& payload) {
   responder_->respond(payload, sound ? serve(payload, bus::now()) : bus::now());
 }
 
+// Inline for speed: every loosely timed access comes through here.
 inline Time Controller::serve(bus::Payload& payload, Time at) {
   const bool is_write = payload.is_write();
   Time done = at;

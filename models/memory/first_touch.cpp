@@ -64,6 +64,7 @@ std::vector<Address> FirstTouch::lines_supplied() const {
   return lines;
 }
 
+// Inline for speed: every access comes through here, and few find a line to supply.
 inline void FirstTouch::supply(const bus::Payload& payload) {
   const Transfer whole = bus::debug_transfer_of(payload, image_bytes_);
   const Address end = whole.address + whole.data.size();
