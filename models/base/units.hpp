@@ -36,10 +36,6 @@ constexpr Address line_of(Address address) {
   return address - address % line_bytes;
 }
 
-constexpr Address line_start(Address address) {
-  return address - address % line_bytes;
-}
-
 constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
   return (value + divisor - 1) / divisor;
 }

@@ -37,7 +37,7 @@ class Contents {
 
   // Carries out the part of an access that lies in one line, if that line is visible.
   bool serve(const Transfer& part, bool is_write) {
-    std::uint8_t* line = lines_.hit(line_start(part.address), is_write);
+    std::uint8_t* line = lines_.hit(line_of(part.address), is_write);
     if (line != nullptr) {
       exchange(part, is_write, {line, line_bytes});
     }

@@ -14,7 +14,7 @@ void CachePort::miss(const Transfer& part, bool is_write) {
 
 Time CachePort::maintain(Maintenance operation, Address address) {
   Transaction& transaction = pool_.take();
-  bus::prepare_order(transaction, operation, line_start(address));
+  bus::prepare_order(transaction, operation, line_of(address));
   send(transaction);
   const Time completed = transaction.extension.completed;
   transaction.release();

@@ -15,7 +15,7 @@ bool falls_through(const isa::Definition& definition) {
 // An instruction that straddles two lines is reached in two moves, so that each step enters one
 // line at most: first to an end of block in its first line, and from there to its second.
 Step* CodeCache::fetch(Address pc) {
-  const bool in_line = current_ != nullptr && current_->address == line_start(pc);
+  const bool in_line = current_ != nullptr && current_->address == line_of(pc);
   if (!in_line) {
     enter(pc);
   }
@@ -44,8 +44,8 @@ void CodeCache::clear() {
 }
 
 void CodeCache::enter(Address pc) {
-  const Address address = line_start(pc);
-  const Address physical = line_start(translations_.translate(pc, os::Access::execute));
+  const Address address = line_of(pc);
+  const Address physical = line_of(translations_.translate(pc, os::Access::execute));
   std::array<std::uint8_t, line_bytes> bytes{};
   port_.read(physical, bytes);
 
@@ -91,7 +91,7 @@ Step* CodeCache::decode_block(Address start) {
   };
   std::vector<Step> block;
   Address pc = start;
-  while (line_start(pc) == current_->address && !straddles(pc) && entry_of(pc) == nullptr &&
+  while (line_of(pc) == current_->address && !straddles(pc) && entry_of(pc) == nullptr &&
          (block.empty() || falls_through(block.back().instruction.definition()))) {
     const std::uint32_t low = halfword_at(pc);
     block.push_back(step_for(isa::length_of(low) == 4 ? halfword_at(pc + 2) << 16 | low : low, pc));

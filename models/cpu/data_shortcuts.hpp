@@ -48,7 +48,7 @@ class DataShortcuts {
   void add(Address address, os::Access access, CacheDirectory::Slot slot) {
     const CacheDirectory::Entry& entry = lines_.directory.entry_at(slot);
     tables_[access == os::Access::write][index_of(address)] = {
-        line_start(address), lines_.lines[slot].bytes.data(), &entry, entry.key};
+        line_of(address), lines_.lines[slot].bytes.data(), &entry, entry.key};
   }
 
   void forget() {

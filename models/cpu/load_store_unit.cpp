@@ -160,7 +160,7 @@ bool LoadStoreUnit::send_when_due(Pending& pending) {
     return false;
   }
   if (access.kind == Kind::order) {
-    bus::prepare_order(pending, access.operation, line_start(access.address));
+    bus::prepare_order(pending, access.operation, line_of(access.address));
   } else if (access.kind == Kind::store) {
     bus::prepare(pending, tlm::TLM_WRITE_COMMAND, access.address, access.data);
   } else {

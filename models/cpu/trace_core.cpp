@@ -88,7 +88,7 @@ void TraceCore::play() {
 void TraceCore::play(const trace::Access& access) {
   using Kind = trace::Access::Kind;
   const Transfer whole = access.kind == Kind::writeback
-                             ? Transfer{line_start(access.address), {buffer_.data(), line_bytes}}
+                             ? Transfer{line_of(access.address), {buffer_.data(), line_bytes}}
                              : Transfer{access.address, {buffer_.data(), access.size}};
   whole.for_each_block(os::page_bytes, [&](const Transfer& part) {
     if (access.kind == Kind::load) {

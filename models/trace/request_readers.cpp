@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view hexadecimal_address = "a hexadecimal address";
 
 void cover_line(Request& request, Address address, bool is_write) {
-  request = {line_start(address), line_bytes, is_write};
+  request = {line_of(address), line_bytes, is_write};
 }
 
 // cycle: [(length)] read|write address [data]

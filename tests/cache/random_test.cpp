@@ -22,7 +22,7 @@ class RandomUser {
       } else if (choice < 45) {
         write(offset, length, random_enables());
       } else if (choice < 55) {
-        write(line_start(offset), line_bytes, {});
+        write(line_of(offset), line_bytes, {});
       } else if (choice < 70) {
         maintain(offset);
       } else if (choice < 80) {
@@ -112,7 +112,7 @@ class RandomUser {
     const Driver::Handle order = start(Access::maintain(operation, base_ + offset), {});
     if (random_.below(4) == 0) {
       driver_.await(order);
-      const std::size_t first = line_start(offset);
+      const std::size_t first = line_of(offset);
       CHECK(rig_.in_memory(base_ + first, line_bytes) == plain(first, line_bytes));
     }
   }
