@@ -6,10 +6,9 @@ using protection::Operation;
 using protection::Unit;
 
 void NonceMonitor::job_ended(const protection::CipherJob& job) {
-  const protection::Tree tree = design_.definition.tree;
-  const bool tags_nodes = tree == protection::Tree::nonce || tree == protection::Tree::tec;
+  const protection::SchemeDefinition& scheme = design_.definition;
   const bool has_tag =
-      job.unit == Unit::leaf ? design_.definition.tagged : job.unit == Unit::node && tags_nodes;
+      job.unit == Unit::leaf ? scheme.tagged : job.unit == Unit::node && scheme.has_tagged_nodes();
   if (!has_tag) {
     return;
   }

@@ -31,6 +31,17 @@ struct SchemeDefinition {
   // What it claims. With a tree, it also detects replay.
   bool encrypts() const { return protects() && tree != Tree::merkle; }
   bool authenticates() const { return tagged || tree != Tree::none; }
+
+  // What follows from its tree.
+  bool is_serial() const {
+    return tree == Tree::tec || tree == Tree::merkle || tree == Tree::bonsai;
+  }
+  // Every node is counters and a tag.
+  bool has_tagged_nodes() const { return tree == Tree::nonce || tree == Tree::tec; }
+  bool has_counters() const { return has_tagged_nodes() || tree == Tree::bonsai; }
+  bool uses_aes() const {
+    return tree == Tree::none || tree == Tree::nonce || tree == Tree::bonsai;
+  }
 };
 
 std::span<const SchemeDefinition> scheme_catalogue();

@@ -14,10 +14,8 @@ Ciphers::Ciphers(const Design& design) : keys_(design.seed) {
   const std::uint64_t node_bytes = scheme.tree == Tree::nonce
                                        ? CounterFormat(design.settings).message_bytes()
                                        : design.layout.level(0).node_bytes;
-  const bool hashes = design.settings.recovery == Recovery::crystalor ||
-                      design.settings.recovery == Recovery::anubis;
   modes_ = {scheme.leaf_mode(keys_, design.settings.leaf), scheme.node_mode(keys_, node_bytes),
-            hashes ? make_pxor_hash(keys_, node_bytes) : nullptr};
+            design.has_recovery_tag() ? make_pxor_hash(keys_, node_bytes) : nullptr};
 }
 
 }  // namespace memgrove::protection

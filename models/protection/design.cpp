@@ -16,11 +16,9 @@ constexpr std::uint64_t usual_minor_bits = 8;
 constexpr std::uint64_t bonsai_minor_bits = 7;
 
 void check_counters(Counters counters, const SchemeDefinition& scheme) {
-  const bool has_counters =
-      scheme.tree == Tree::nonce || scheme.tree == Tree::tec || scheme.tree == Tree::bonsai;
-  if ((counters != Counters::none) != has_counters) {
+  if ((counters != Counters::none) != scheme.has_counters()) {
     throw InputError("protection.counters: {} {}", scheme.name,
-                     has_counters ? "needs counters" : "has no counters");
+                     scheme.has_counters() ? "needs counters" : "has no counters");
   }
   if (scheme.tree == Tree::tec && counters != Counters::plain) {
     throw InputError("protection.counters: {} has only plain counters", scheme.name);
@@ -248,7 +246,7 @@ ProtectionSettings resolved(ProtectionSettings settings, const SchemeDefinition&
   resolve_parts(settings, scheme);
   settings.minor_bits = settings.minor_bits.value_or(
       scheme.tree == Tree::bonsai ? bonsai_minor_bits : usual_minor_bits);
-  if (scheme.tree == Tree::tec || scheme.tree == Tree::merkle || scheme.tree == Tree::bonsai) {
+  if (scheme.is_serial()) {
     resolve_serial_tree(settings, scheme);
   }
   resolve_recovery(settings);
@@ -282,8 +280,7 @@ void resolve_node_units(EngineSettings& engine, const SchemeDefinition& scheme,
 
 EngineSettings resolved(EngineSettings engine, const SchemeDefinition& scheme,
                         const ProtectionSettings& settings) {
-  engine.core = engine.resolved_core(scheme.tree != Tree::key && scheme.tree != Tree::tec &&
-                                     scheme.tree != Tree::merkle);
+  engine.core = engine.resolved_core(scheme.uses_aes());
   resolve_node_units(engine, scheme, settings);
   engine.log_line_time = engine.log_line_time.value_or(0);
   return engine;
@@ -331,7 +328,7 @@ std::uint64_t Design::node_bytes(unsigned level) const {
   if (definition.tree == Tree::key) {
     return mask_bytes(level) + *settings.arity * node_key_bytes;
   }
-  if (definition.tree == Tree::nonce || definition.tree == Tree::tec) {
+  if (definition.has_tagged_nodes()) {
     return lowest_counters().stored_bytes() + tag_bytes();
   }
   const bool holds_counters = definition.tree == Tree::bonsai && level + 1 == *settings.depth;

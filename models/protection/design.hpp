@@ -35,6 +35,10 @@ class Design {
   bool rebuilds() const {
     return settings.recovery == Recovery::crystalor || settings.recovery == Recovery::scue;
   }
+  // Whether recovery checks a hash that is kept on chip, which takes a unit of its own.
+  bool has_recovery_tag() const {
+    return settings.recovery == Recovery::crystalor || settings.recovery == Recovery::anubis;
+  }
   Response response() const;
   // Anubis's table, which follows the tree. It has room for every cached node and every request.
   std::uint64_t shadow_entries() const { return shadow_entries_in(layout); }

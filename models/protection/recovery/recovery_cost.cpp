@@ -135,9 +135,8 @@ std::uint64_t recovery_bits(const Design& design) {
   if (design.settings.recovery == Recovery::none) {
     return 0;
   }
-  const bool hashes = design.settings.recovery != Recovery::scue;
-  return RedoLog::record_bits(design) + (hashes ? 8 * sizeof(crypto::Block) : 0) +
-         design.shadow_entries();
+  return RedoLog::record_bits(design) +
+         (design.has_recovery_tag() ? 8 * sizeof(crypto::Block) : 0) + design.shadow_entries();
 }
 
 }  // namespace memgrove::protection
