@@ -4,8 +4,8 @@ memgrove_library(protection
     cipher_units.cpp
     ciphers.cpp
     cost.cpp
-    fixed_latency.cpp
     design.cpp
+    fixed_latency.cpp
     hardware/core_catalogue.cpp
     hardware/core_masking.cpp
     hardware/datapath.cpp
@@ -46,6 +46,7 @@ memgrove_library(protection
     recovery/recovery_cost.cpp
     recovery/redo_log.cpp
     recovery/shadow_table.cpp
+    resolution.cpp
     scheme.cpp
     serial_tree/links.cpp
     serial_tree/rewrite.cpp

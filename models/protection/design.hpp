@@ -6,8 +6,6 @@
 
 namespace memgrove::protection {
 
-inline constexpr std::uint64_t node_key_bytes = 16;
-
 // What an engine does once a tag has failed to verify.
 enum class Response { lock, rekey, rebuild };
 

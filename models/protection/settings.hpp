@@ -28,6 +28,8 @@ class RtlProvider;
 
 inline constexpr std::uint64_t largest_protected_size = pib;
 inline constexpr std::uint64_t default_protected_size = 256 * mib;
+// Of each key in a key tree.
+inline constexpr std::uint64_t node_key_bytes = 16;
 
 // What is stored in memory, and how. Design fills in whatever is left automatic.
 struct ProtectionSettings {
