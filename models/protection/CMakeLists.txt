@@ -22,6 +22,7 @@ memgrove_library(protection
     key_tree/key_tree.cpp
     key_tree/key_tree_image.cpp
     key_tree/repair.cpp
+    key_tree/untimed.cpp
     layout.cpp
     modes/ascon_mode.cpp
     modes/chained_mode.cpp
