@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "protection/nonce_tree/bit_fields.hpp"
 
 namespace memgrove::probes {
 namespace {
@@ -13,21 +14,15 @@ using Move = Attack::Move;
 constexpr std::array move_names{"spoof",  "splice",      "replay-leaf",  "replay-tag",
                                 "replay", "replay-path", "replay-image", "replay-balanced"};
 
-// A field's bits count from the least significant, and `bytes` starts at `base`.
+// `bytes` starts at `base`.
 std::uint64_t value_of(const Field& field, Address base, ConstBytes bytes) {
-  std::uint64_t value = 0;
-  for (std::uint64_t bit = field.first_bit + field.bits; bit-- > field.first_bit;) {
-    value = value << 1 | (bytes[bit / 8 - base] >> bit % 8 & 1);
-  }
-  return value;
+  return protection::get_bits(bytes, field.first_bit - 8 * base, field.bits);
 }
 
+// A value that does not fit wraps round.
 void set_value(const Field& field, Address base, Bytes bytes, std::uint64_t value) {
-  std::uint64_t flips = value ^ value_of(field, base, bytes);
-  for (std::uint64_t bit = field.first_bit; bit < field.first_bit + field.bits; ++bit) {
-    bytes[bit / 8 - base] ^= static_cast<std::uint8_t>((flips & 1) << bit % 8);
-    flips >>= 1;
-  }
+  protection::set_bits(bytes, field.first_bit - 8 * base, field.bits,
+                       value & protection::ones(field.bits));
 }
 
 }  // namespace

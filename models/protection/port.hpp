@@ -20,6 +20,11 @@ constexpr Traffic traffic_at(unsigned level, unsigned depth) {
   return level + 1 == depth ? Traffic::counters : Traffic::tree;
 }
 
+// For the tag of a leaf that is accessed for this reason.
+constexpr Traffic tag_traffic(Traffic leaf) {
+  return leaf == Traffic::data ? Traffic::tags : leaf;
+}
+
 // All that a scheme can ask of the engine. A port either adds the end of the work to the
 // Completion at once, or opens it and closes it in a later call of its own. Accesses to one address
 // take effect in the order of these calls, whatever their instants.

@@ -20,8 +20,7 @@ bool NonceTree::add_step(Batch& batch, unsigned level, std::uint64_t index, Traf
                Bytes(node.bytes).first(layout_.level(level).slot_bytes), at, node.arrived);
   }
   if (leaf) {
-    step.trailer = trailers_.fetch(index, kind == Traffic::data ? Traffic::tags : kind,
-                                   std::max(at, batch.start));
+    step.trailer = trailers_.fetch(index, tag_traffic(kind), std::max(at, batch.start));
   }
   return found != nullptr;
 }

@@ -1,6 +1,7 @@
 #include "protection/nonce_tree/nonce_tree.hpp"
 
 #include "protection/failure.hpp"
+#include "protection/nonce_tree/bit_fields.hpp"
 #include "protection/tag.hpp"
 
 namespace memgrove::protection {
@@ -178,7 +179,7 @@ void NonceTree::advance_counters(Batch& batch) {
                      node.level, batch.start);
     };
     if (parent == nullptr) {
-      if (roots_[node.index] == ~std::uint64_t{0} >> (64 - design_.settings.counter_bits)) {
+      if (roots_[node.index] == ones(design_.settings.counter_bits)) {
         throw exhausted();
       }
       ++roots_[node.index];
@@ -273,7 +274,7 @@ void NonceTree::write_out(Step& step, Time at, Completion& accepted, RedoLog* lo
   if (is_leaf(node)) {
     send(step.kind, job.address, job.stored, at, accepted, log);
     const ConstBytes tag = ConstBytes(job.new_tag).first(design_.tag_bytes());
-    const Traffic kind = step.kind == Traffic::data ? Traffic::tags : step.kind;
+    const Traffic kind = tag_traffic(step.kind);
     if (log != nullptr) {
       log->add(kind, layout_.trailer_of(node.index), tag);
     }

@@ -132,7 +132,7 @@ Task<Time> SerialTree::reseal(Batch& batch, std::size_t sealed, const Transfer* 
     port_.write(step.kind, step.job.address, views[i].slot, at, accepted);
     if (step.trailer) {
       trailers_->store(step.block->index, ConstBytes(step.job.new_tag).first(design_.tag_bytes()),
-                       step.kind == Traffic::data ? Traffic::tags : step.kind, at, accepted);
+                       tag_traffic(step.kind), at, accepted);
     }
     step.block->settled.close(at);
   }

@@ -127,8 +127,7 @@ SerialTree::Step& SerialTree::add_step(Batch& batch, unsigned level, std::uint64
   }
   Step& step = batch.steps.emplace_back(Step{std::move(block), kind, fetches});
   if (is_leaf && trailers_) {
-    step.trailer = trailers_->fetch(index, kind == Traffic::data ? Traffic::tags : kind,
-                                    std::max(at, batch.start));
+    step.trailer = trailers_->fetch(index, tag_traffic(kind), std::max(at, batch.start));
   }
   return step;
 }
