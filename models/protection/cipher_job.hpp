@@ -54,6 +54,13 @@ struct CipherJob {
   crypto::Block new_tag{};
   Completion decrypted{};  // Only if hurried.
   Completion done{};
+
+  // Writes the patch, if there is one, over the plaintext.
+  void apply_patch() const {
+    if (patch != nullptr) {
+      patch->write_into(plain);
+    }
+  }
 };
 
 }  // namespace memgrove::protection

@@ -76,7 +76,7 @@ Feed feed_chained(const Mode& /*mode*/, CipherJob& job, const JobShape& shape) {
     feed.sinks[tag] = {1, [=, &job](std::size_t /*beat*/, Wide value) {
                          crypto::store_block(value, pass.tag);
                          if (tag == Feed::old_tag && shape.seals()) {
-                           apply_patch(job);
+                           job.apply_patch();
                          }
                        }};
   };
@@ -84,7 +84,7 @@ Feed feed_chained(const Mode& /*mode*/, CipherJob& job, const JobShape& shape) {
   if (passes.of_old) {
     add(*passes.of_old, Feed::plain_out, Feed::old_tag);
   } else {
-    apply_patch(job);
+    job.apply_patch();
   }
   if (passes.of_new) {
     add(*passes.of_new, Feed::stored_out, Feed::new_tag);

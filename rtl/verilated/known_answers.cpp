@@ -8,6 +8,7 @@ namespace {
 using protection::CoreData;
 using protection::CoreKind;
 using protection::join;
+using protection::to_core_data;
 using protection::Wide;
 using Answers = std::vector<KnownAnswer>;
 
@@ -56,22 +57,18 @@ Answers qarma() {
        {0xa512dd1e4e3ec582}}};
 }
 
-CoreData ascon_state(std::uint64_t x0, std::uint64_t x1, std::uint64_t x2, std::uint64_t x3,
-                     std::uint64_t x4) {
-  return {join(x1, x0), join(x3, x2), x4};
-}
-
 // The values that Rhys Weatherley's lightweight-crypto library tests p^12 and p^8 against.
 Answers ascon() {
-  const CoreData counting = ascon_state(0x0001020304050607, 0x08090a0b0c0d0e0f, 0x1011121314151617,
-                                        0x18191a1b1c1d1e1f, 0x2021222324252627);
+  const CoreData counting =
+      to_core_data({0x0001020304050607, 0x08090a0b0c0d0e0f, 0x1011121314151617, 0x18191a1b1c1d1e1f,
+                    0x2021222324252627});
   return {
       {{{}, counting, 12},
-       ascon_state(0x060587e2d489dd43, 0x1cc2b17b0e3c1764, 0x957342531844a674, 0x96b17175b4cb6863,
-                   0x29b512d627d906e5)},
+       to_core_data({0x060587e2d489dd43, 0x1cc2b17b0e3c1764, 0x957342531844a674, 0x96b17175b4cb6863,
+                     0x29b512d627d906e5})},
       {{{}, counting, 8},
-       ascon_state(0x830d260d335f3bed, 0xda0bba917bcfcad7, 0xdd0d88e7dcb5ecd0, 0x892a02151f95946e,
-                   0x3a69cb3cf982f6f7)},
+       to_core_data({0x830d260d335f3bed, 0xda0bba917bcfcad7, 0xdd0d88e7dcb5ecd0, 0x892a02151f95946e,
+                     0x3a69cb3cf982f6f7})},
   };
 }
 

@@ -12,10 +12,9 @@ namespace memgrove::protection {
 namespace {
 
 CoreData permute(const CoreInput& input) {
-  const auto& [first, second, third] = input.data;
-  crypto::AsconState state{low(first), high(first), low(second), high(second), low(third)};
+  crypto::AsconState state = to_ascon_state(input.data);
   crypto::ascon_permute(state, static_cast<unsigned>(input.tweak));
-  return {join(state[1], state[0]), join(state[3], state[2]), state[4]};
+  return to_core_data(state);
 }
 
 // How many jobs the core holds when its output is stalled.

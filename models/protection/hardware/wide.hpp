@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "crypto/ascon.hpp"
 #include "crypto/block.hpp"
 #include "protection/hardware/core.hpp"
 
@@ -28,6 +29,14 @@ inline Wide to_wide(ConstBytes bytes) {
 
 inline crypto::Block to_block(Wide value) {
   return crypto::join_words(high(value), low(value));
+}
+
+constexpr CoreData to_core_data(const crypto::AsconState& x) {
+  return {join(x[1], x[0]), join(x[3], x[2]), x[4]};
+}
+
+constexpr crypto::AsconState to_ascon_state(const CoreData& data) {
+  return {low(data[0]), high(data[0]), low(data[1]), high(data[1]), low(data[2])};
 }
 
 inline Wide block_at(ConstBytes message, std::size_t block) {

@@ -41,11 +41,11 @@ class AsconMode : public AeMode<crypto::Ascon128> {
     const auto permute = [&](unsigned rounds, Event after, std::function<void()> then) {
       return plan.call(
           Role::helper, {after},
-          [&x = duplex.state, rounds] {
-            return CoreInput{.data = {join(x[1], x[0]), join(x[3], x[2]), x[4]}, .tweak = rounds};
+          [&duplex, rounds] {
+            return CoreInput{.data = to_core_data(duplex.state), .tweak = rounds};
           },
-          [&duplex, then = std::move(then)](const CoreData& x) {
-            duplex.state = {low(x[0]), high(x[0]), low(x[1]), high(x[1]), low(x[2])};
+          [&duplex, then = std::move(then)](const CoreData& result) {
+            duplex.state = to_ascon_state(result);
             then();
           });
     };
@@ -55,8 +55,8 @@ class AsconMode : public AeMode<crypto::Ascon128> {
 
     Plan::Call call = permute(AsconDuplex::boundary_rounds, ready, [&duplex, &job, opens] {
       duplex.add_key();
-      if (!opens && job.patch != nullptr) {
-        job.patch->write_into(job.plain);
+      if (!opens) {
+        job.apply_patch();
       }
     });
     Event last_output = Plan::data;

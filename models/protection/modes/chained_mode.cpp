@@ -83,12 +83,6 @@ Passes::Passes(CipherJob& job, const JobShape& shape) {
   }
 }
 
-void apply_patch(CipherJob& job) {
-  if (job.patch != nullptr) {
-    job.patch->write_into(job.plain);
-  }
-}
-
 ChainedMode::ChainedMode(std::string_view mode_name, KeyStore& keys, Associated place)
     : Mode(mode_name, {CoreKind::aes_encrypt},
            keys.draw({{std::string(mode_name), crypto::Aes::key_bytes}})),
@@ -101,7 +95,7 @@ void ChainedMode::execute(CipherJob& job) const {
     run(aes_, *passes.of_old);
   }
   if (passes.of_new) {
-    apply_patch(job);
+    job.apply_patch();
     run(aes_, *passes.of_new);
   }
 }
@@ -129,7 +123,7 @@ void ChainedMode::plan(CipherJob& job, const JobShape& shape, Plan& plan) const 
     chain.end_pass(*passes.of_old);
   }
   if (passes.of_new) {
-    chain.compute([&job](PlannedChain::State& /*state*/) { apply_patch(job); });
+    chain.compute([&job](PlannedChain::State& /*state*/) { job.apply_patch(); });
     run(chain, *passes.of_new);
     chain.end_pass(*passes.of_new);
   }

@@ -51,9 +51,6 @@ struct Passes {
   std::optional<crypto::Pass> of_new;
 };
 
-// Writes a job's patch, if it has one, over the plaintext.
-void apply_patch(CipherJob& job);
-
 // A node is associated data, with an empty message.
 class ChainedMode : public Mode {
  public:

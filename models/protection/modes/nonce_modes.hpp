@@ -24,9 +24,7 @@ class AeMode : public Mode {
       job.old_tag = cipher_.decrypt(job.old_nonce, job.stored, job.plain);
     }
     if (job.operation != Operation::open) {
-      if (job.patch != nullptr) {
-        job.patch->write_into(job.plain);
-      }
+      job.apply_patch();
       job.new_tag = cipher_.encrypt(job.new_nonce, job.plain, job.stored);
     }
   }
