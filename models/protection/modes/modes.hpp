@@ -43,6 +43,8 @@ struct ModeDefinition {
   // An RTL block of the mode's name, and one with "-ti" added that keeps its state in shares.
   bool has_unit = false;
   bool has_threshold_unit = false;
+  // A vector that opens brings its stored tag. A scheme says the same to its tree, since it may use
+  // a mode that has no definition.
   bool tag_is_iv = false;
 
   bool is_chained() const {
