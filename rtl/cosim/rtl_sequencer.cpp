@@ -8,9 +8,6 @@ namespace memgrove::rtl {
 
 using namespace protection;
 
-// Apart from the index that the cores' masks have in the same stream.
-constexpr std::uint64_t mask_stream_index = std::uint64_t{3} << 62;
-
 RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& transactor,
                            std::uint64_t seed, Randomness randomness)
     : model_(model),
@@ -19,7 +16,7 @@ RtlSequencer::RtlSequencer(Model& model, const Mode& mode, const Transactor& tra
       keys_(transactor.keys(mode)),
       shares_(model.width("cipher_data_i") / describe(*mode.cores.cipher).data_bits),
       randomness_(randomness),
-      masks_(seed, memgrove::Stream::fresh_keys, mask_stream_index),
+      masks_(masks_for(Masked::unit, seed)),
       job_valid_(model, "job_valid_i"),
       job_ready_(model, "job_ready_o"),
       operation_(model, "job_operation_i"),

@@ -10,8 +10,6 @@ namespace {
 
 using protection::CoreKind;
 
-// Far from the indices that the modes use in the same stream.
-constexpr std::uint64_t share_stream_index = std::uint64_t{1} << 63;
 constexpr std::size_t most_random_bits = 65536;
 
 // Gives the number of shares.
@@ -63,7 +61,7 @@ RtlCore::RtlCore(Model& model, CoreKind kind, std::uint64_t seed, Randomness ran
       key_bytes_(protection::describe(kind).key_bits / 8),
       data_bytes_(protection::describe(kind).data_bits / 8),
       randomness_(randomness),
-      random_(seed, Stream::fresh_keys, share_stream_index),
+      random_(masks_for(Masked::core, seed)),
       in_valid_(model.port("in_valid_i").data()),
       in_ready_(model.port("in_ready_o").data()),
       out_valid_(model.port("out_valid_o").data()),

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "base/random.hpp"
 #include "base/units.hpp"
@@ -16,6 +17,13 @@ enum class Randomness {
   zero,      // random_i is zero, and so is every input share but the first.
   repeated,  // random_i keeps one value, and every job is split with the same masks.
 };
+
+// Masks share a stream with MEAS's fresh keys, which take its index 0.
+enum class Masked : std::uint64_t { core = 2ULL << 62, unit = 3ULL << 62 };
+
+constexpr Random masks_for(Masked block, std::uint64_t seed) {
+  return {seed, Stream::fresh_keys, std::to_underlying(block)};
+}
 
 // Adds the shares after the first to `sum`.
 inline void add_masks(ConstBytes port, std::size_t shares, Bytes sum) {
