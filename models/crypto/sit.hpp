@@ -14,8 +14,6 @@ namespace memgrove::crypto {
 // E_K(N), plus ⨁ M[j]·H[j] in GF(2^64). H may be longer than a message.
 class SitMac {
  public:
-  static constexpr std::size_t tag_bytes = word_bytes;
-
   struct Key {
     Aes aes;
     std::vector<std::uint64_t> hash_words;

@@ -34,8 +34,6 @@ class RtlUnit {
   std::unique_ptr<Ticket> dispatch(CipherJob& job, const JobShape& shape, Time start,
                                    Cycle data_delay, Cycle occupancy);
 
-  Datapath& datapath() { return datapath_; }
-
  private:
   const UnitDesign& design_;
   Datapath datapath_;

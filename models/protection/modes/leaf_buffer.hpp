@@ -21,7 +21,6 @@ class LeafBuffer {
   }
 
   Wide old_ciphertext(std::size_t block) const { return block_at(old_, block); }
-  Wide new_ciphertext(std::size_t block) const { return block_at(job_.stored, block); }
   Wide plaintext(std::size_t block) const { return block_at(job_.plain, block); }
 
   void put_decrypted(std::size_t block, Wide value) {
