@@ -1,5 +1,7 @@
 #include "probes/shadow_memory.hpp"
 
+#include <ranges>
+
 namespace memgrove::probes {
 
 const ShadowMemory::History& ShadowMemory::history_of(Address address) const {
@@ -57,12 +59,7 @@ ShadowMemory::Damage ShadowMemory::write_off(Address address, std::uint64_t leng
 }
 
 std::vector<Address> ShadowMemory::written_lines() const {
-  std::vector<Address> addresses;
-  addresses.reserve(lines_.size());
-  for (const auto& [address, history] : lines_) {
-    addresses.push_back(address);
-  }
-  return addresses;
+  return {std::from_range, std::views::keys(lines_)};
 }
 
 }  // namespace memgrove::probes

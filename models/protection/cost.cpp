@@ -42,7 +42,7 @@ Cost cost_of(const Design& design) {
   engine.metadata_cache = 0;
   engine.log_line_time = 0;
   const Design cold(settings, engine, design.seed);
-  engine.clock = second / nanosecond;
+  engine.clock = gigahertz;  // So that a cycle is a nanosecond.
   engine.clocks = Clocks::one;
   const Design counted(settings, engine, design.seed);
 

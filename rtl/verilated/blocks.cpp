@@ -46,8 +46,7 @@ bool register_block(std::string_view name, ModelFactory factory, std::string_vie
 }
 
 std::vector<std::string> block_names() {
-  const auto names = std::views::keys(factories());
-  return {names.begin(), names.end()};
+  return {std::from_range, std::views::keys(factories())};
 }
 
 ModelFactory find_block(std::string_view name) {

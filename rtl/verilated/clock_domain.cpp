@@ -78,7 +78,7 @@ ClockDomain::FlipFlops ClockDomain::flip_flops(const Model& model) const {
 std::vector<ConstBytes> ClockDomain::flip_flops() const {
   std::vector<ConstBytes> all;
   for (const auto& model : models_) {
-    std::ranges::copy(flip_flops(*model).storage, std::back_inserter(all));
+    all.append_range(flip_flops(*model).storage);
   }
   return all;
 }

@@ -87,8 +87,7 @@ Answers reversed(Answers answers) {
 }
 
 Answers both_ways(Answers answers) {
-  const Answers decryptions = reversed(answers);
-  answers.insert(answers.end(), decryptions.begin(), decryptions.end());
+  answers.append_range(reversed(answers));
   return answers;
 }
 

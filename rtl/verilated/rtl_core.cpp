@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "base/errors.hpp"
 
@@ -38,9 +39,7 @@ std::size_t check_ports(const Model& model, CoreKind kind) {
     }
   }
   for (const Port& port : model.ports()) {
-    if (port.name != "random_i" && std::ranges::none_of(expected, [&](const auto& known) {
-          return known.first == port.name;
-        })) {
+    if (port.name != "random_i" && !std::ranges::contains(std::views::keys(expected), port.name)) {
       throw InputError("core {} has the port {}, which nothing would drive or read", model.block(),
                        port.name);
     }

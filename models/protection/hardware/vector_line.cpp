@@ -78,9 +78,8 @@ std::vector<std::uint8_t> vector_output(const CipherJob& job) {
   if (job.window.length == 0) {
     return {whole.begin(), whole.end()};
   }
-  std::vector<std::uint8_t> wanted(whole.begin(), whole.begin() + job.window.leading);
-  std::ranges::copy(whole.subspan(job.window.offset, job.window.length),
-                    std::back_inserter(wanted));
+  std::vector<std::uint8_t> wanted(std::from_range, whole.first(job.window.leading));
+  wanted.append_range(whole.subspan(job.window.offset, job.window.length));
   return wanted;
 }
 
