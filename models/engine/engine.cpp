@@ -1,5 +1,7 @@
 #include "engine/engine.hpp"
 
+#include <stdexcept>
+
 #include "engine/blocking_server.hpp"
 #include "engine/overlapping_server.hpp"
 
@@ -29,14 +31,21 @@ void Engine::reset_statistics() {
   server_->scheme->statistics.reset(design().layout.depth());
 }
 
+OverlappingServer& Engine::overlapping() const {
+  if (!overlapping_) {
+    throw std::logic_error("cut_power and observe_work need an engine with approximate timing");
+  }
+  return *overlapping_;
+}
+
 void Engine::cut_power() {
-  overlapping_->cut_power();
+  overlapping().cut_power();
 }
 
 void Engine::observe_work(std::function<void()> event,
                           std::function<void(const protection::CipherJob&)> job_ended) {
-  overlapping_->port().on_event = std::move(event);
-  overlapping_->port().on_job_end = std::move(job_ended);
+  overlapping().port().on_event = std::move(event);
+  overlapping().port().on_job_end = std::move(job_ended);
 }
 
 std::string Engine::waiting_for() const {

@@ -69,6 +69,7 @@ class Engine : public sc_core::sc_module, public bus::Stallable {
   tlm::tlm_sync_enum nb_transport_bw(bus::Payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay);
   unsigned transport_dbg(bus::Payload& payload);
+  OverlappingServer& overlapping() const;
 
   // One of these is the server.
   std::unique_ptr<BlockingServer> blocking_;

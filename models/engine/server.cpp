@@ -1,5 +1,7 @@
 #include "engine/server.hpp"
 
+#include <stdexcept>
+
 #include "bus/timer.hpp"
 
 namespace memgrove::engine {
@@ -20,6 +22,9 @@ std::optional<Time> Server::restart() {
 }
 
 std::optional<protection::Repair> Server::repair() {
+  if (!failure) {
+    throw std::logic_error("the engine has no failure to repair");
+  }
   const protection::Failure cause = *failure;
   if (cause.kind != protection::Failure::Kind::integrity) {
     return std::nullopt;

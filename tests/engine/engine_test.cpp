@@ -314,6 +314,16 @@ TEST_CASE("Debug access sees plaintext and dirty lines, and leaves no trace") {
   }
 }
 
+TEST_CASE("A call that the engine cannot honour is refused with the reason") {
+  Benches benches;
+  benches.add(Design({.depth = 2}, {}, 1), {Timing::lt}, [](Bench& bench) {
+    CHECK_THROWS_WITH(bench.engine.cut_power(), ContainsSubstring("approximate timing"));
+    CHECK_THROWS_WITH(bench.engine.observe_work({}, {}), ContainsSubstring("approximate timing"));
+    CHECK_THROWS_WITH(bench.engine.repair(), ContainsSubstring("no failure"));
+  });
+  benches.run();
+}
+
 TEST_CASE("A stalled engine says what it waits for") {
   Bench bench("bench", Design({.depth = 2}, {}, 1), {});
   bench.memory.ignores = [](const bus::Payload& payload) { return payload.get_address() == 0; };
