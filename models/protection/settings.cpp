@@ -102,7 +102,7 @@ void EngineSettings::declare(Parameters& parameters) {
   parameters.declare("engine.ascon_rounds", ascon_rounds, Range::count(1, 8, "rounds"),
                      "Ascon rounds in one cycle, if it is not masked.");
   parameters.declare("engine.log_line_time", log_line_time, Range::duration(0, 100 * microsecond),
-                     "Time to write 64 bytes to Crystalor's on-chip redo log. Auto is the time of "
+                     "Time to write 64 bytes to a recovery's on-chip redo log. Auto is the time of "
                      "a line on the memory bus.");
   parameters.declare("engine.release", release, {"verified", "early"},
                      "When read data leaves the engine. Early is as soon as it is decrypted, so a "
