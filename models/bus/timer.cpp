@@ -135,10 +135,18 @@ void Timer::bring_forward(Time at) {
   agenda_->notice(page_, bit_, at);
 }
 
+// Threads take turns to watch. Two at once would each see the other's wait as activity, for ever.
 void wait_until_idle() {
+  static std::weak_ptr<sc_core::sc_event> current_turn;
+  while (const sc_core::sc_event* other_turn_ends = current_turn.lock().get()) {
+    sc_core::wait(*other_turn_ends);
+  }
+  const auto turn_ends = std::make_shared<sc_core::sc_event>();
+  current_turn = turn_ends;
   while (sc_core::sc_pending_activity()) {
     sc_core::wait(sc_core::sc_time_to_pending_activity());
   }
+  turn_ends->notify();
 }
 
 }  // namespace memgrove::bus

@@ -40,7 +40,7 @@ class Timer {
   Time due_ = never;
 };
 
-// Makes a thread wait until nothing else is left to happen.
+// Makes a thread wait until nothing else is left to happen. Several may wait, and return in turn.
 void wait_until_idle();
 
 }  // namespace memgrove::bus

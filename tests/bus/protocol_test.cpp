@@ -64,6 +64,20 @@ TEST_CASE("Timers of one instant act in rounds, in the order in which they were 
   CHECK(order == std::vector{5, 70, 71, 130, 140, 3, 65});
 }
 
+TEST_CASE("Several threads can wait until nothing else is left to happen") {
+  bus::Timer work([] {});
+  work.arm(10 * ns);
+  std::vector<Time> returned;
+  for (int thread = 0; thread < 3; ++thread) {
+    sc_core::sc_spawn([&] {
+      bus::wait_until_idle();
+      returned.push_back(bus::now());
+    });
+  }
+  sc_core::sc_start();
+  CHECK(returned == std::vector<Time>(3, 10 * ns));
+}
+
 // Passes transactions on, `depth` at a time, in payloads of its own.
 class Relay : public sc_core::sc_module {
  public:

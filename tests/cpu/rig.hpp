@@ -139,7 +139,7 @@ class Hierarchy : public sc_core::sc_module {
 inline const std::vector<std::string> no_violations;
 
 // Build any number, then call simulate(). An approximately timed core with `start_measuring` waits
-// until nothing else happens, so there may be only one of those.
+// until nothing else happens, in any rig, so simulate such a core alone.
 class Rig : public Hierarchy {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_{std::tmpfile(), &std::fclose};
   std::unique_ptr<os::Host> host_ = os::make_host({}, {.output = fileno(output_.get())});
