@@ -62,8 +62,9 @@ class Platform {
   }
 
   json::object run_trace(const Source& source) {
-    const trace::Trace trace = trace::open_trace(
-        source.copy.empty() ? std::filesystem::path(source.name) : source.copy, settings_.trace);
+    const trace::Trace trace =
+        trace::open_trace(source.copy.empty() ? std::filesystem::path(source.name) : source.copy,
+                          settings_.trace, surroundings_.is_interrupted);
     json::object result;
     if (trace.requests) {
       result = run_requests(*trace.requests);

@@ -3,6 +3,7 @@
 #include <boost/json/object.hpp>
 #include <functional>
 
+#include "base/interruption.hpp"
 #include "engine/statistics.hpp"
 #include "platforms/platform_settings.hpp"
 #include "platforms/source.hpp"
@@ -22,10 +23,13 @@ struct Surroundings {
   // after all.
   std::function<void(const engine::RequestRecord&)> observer{};
   std::function<void()> measuring_begins{};
+  // Stands in for the heartbeat while the run waits for more of a trace.
+  InterruptCheck is_interrupted{};
 };
 
 // Builds the platform, runs it to its end and returns the result. SystemC allows that once in a
-// process. The settings have been resolved. Throws InputError.
+// process. The settings have been resolved. Throws InputError, and Interrupted if no record of a
+// trace has come by then.
 boost::json::object simulate(PlatformSettings settings, const Source& source,
                              const Surroundings& surroundings);
 

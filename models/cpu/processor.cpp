@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/interruption.hpp"
 #include "cpu/blocking_pipeline.hpp"
 #include "cpu/interpreter.hpp"
 #include "cpu/private_memory.hpp"
@@ -68,6 +69,8 @@ void Processor::catching(const std::function<void()>& work) {
   } catch (const InputError& error) {
     input_error_ = std::current_exception();
     stop_ = {Reason::fault, error.what()};
+  } catch (const Interrupted&) {
+    stop_ = {Reason::interrupted, "interrupted at " + position({})};
   }
 }
 
@@ -90,9 +93,6 @@ void Processor::run() {
     }
   }
 
-  if (stop_.reason == Reason::interrupted) {
-    return;
-  }
   if (!warm_) {
     throw InputError(
         "run.skip and run.warmup: {} and {} instructions leave nothing to measure of the {} in the "
@@ -124,8 +124,7 @@ bool Processor::run_until(std::uint64_t count) {
     if (pipeline_->keep_step() || instructions() - last_heartbeat_ >= instructions_per_heartbeat) {
       last_heartbeat_ = instructions();
       if (control_.heartbeat && !control_.heartbeat(instructions())) {
-        stop_ = {Reason::interrupted, "interrupted at " + position({})};
-        return false;
+        throw Interrupted();
       }
     }
   }

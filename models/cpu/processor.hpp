@@ -73,8 +73,8 @@ class Processor : public sc_core::sc_module, public bus::Stallable {
   // Instructions go through this pipeline from now on. The first is untimed, and serves for loading
   // and skipping. `window` is the same object, or null if that is no Window.
   virtual void attach(Pipeline& pipeline, Window* window) = 0;
-  // Retires at most `budget` instructions, which is not zero. Throws GuestFault, AccessError and
-  // InputError.
+  // Retires at most `budget` instructions, which is not zero. Throws GuestFault, AccessError,
+  // InputError and Interrupted.
   virtual Event advance(std::uint64_t budget) = 0;
   // Such as "pc 0x10400": the instruction in hand, or the one that Pipeline::begin was told of.
   virtual std::string position(std::optional<std::uint64_t> origin) const = 0;
@@ -83,7 +83,7 @@ class Processor : public sc_core::sc_module, public bus::Stallable {
   void thread();
   void catching(const std::function<void()>& work);
   void run();
-  // False if the run has to stop.
+  // False if the input ends first. Throws Interrupted if the heartbeat says so.
   bool run_until(std::uint64_t count);
   void begin_timing(const std::shared_ptr<PrivateMemory>& memory, const Timeline& skipped);
   void mark(Event event);

@@ -35,31 +35,13 @@ int host_open_flags(std::int64_t flags) {
   return result | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 }
 
-// Moves all of a buffer, unless the file ends or fails, so that the guest cannot tell how a pipe
-// happened to cut its bytes. `move` is preadv2 or pwritev2.
-template <typename Move>
-std::int64_t move_all(Move move, pollfd file, iovec buffer, std::int64_t offset, int flags) {
-  std::int64_t total = 0;
-  while (buffer.iov_len != 0) {
-    const ssize_t moved =
-        move(file.fd, &buffer, 1, offset == current_position ? offset : offset + total, flags);
-    if (moved > 0) {
-      total += moved;
-      buffer = {static_cast<char*>(buffer.iov_base) + moved, buffer.iov_len - moved};
-    } else if (moved < 0 && (errno == EAGAIN || errno == EINTR)) {
-      poll(&file, 1, -1);
-    } else {
-      require(moved == 0 || total != 0, errno);
-      break;
-    }
-  }
-  return total;
-}
-
 class RealHost : public Host {
  public:
-  RealHost(const std::vector<std::filesystem::path>& granted, StandardStreams streams)
-      : sandbox_(granted), streams_{streams.input, streams.output, streams.error} {}
+  RealHost(const std::vector<std::filesystem::path>& granted, StandardStreams streams,
+           InterruptCheck is_interrupted)
+      : sandbox_(granted),
+        streams_{streams.input, streams.output, streams.error},
+        is_interrupted_(std::move(is_interrupted)) {}
 
  private:
   Reply answer(const Request& request) override {
@@ -195,6 +177,27 @@ class RealHost : public Host {
     return {.result = last_handle_, .bytes = place.path, .entries = {entry}};
   }
 
+  // Moves all of a buffer, unless the file ends or fails, so that the guest cannot tell how a pipe
+  // happened to cut its bytes. `move` is preadv2 or pwritev2.
+  template <typename Move>
+  std::int64_t move_all(Move move, pollfd file, iovec buffer, std::int64_t offset,
+                        int flags) const {
+    std::int64_t total = 0;
+    while (buffer.iov_len != 0) {
+      wait_until_ready(file, is_interrupted_);
+      const ssize_t moved =
+          move(file.fd, &buffer, 1, offset == current_position ? offset : offset + total, flags);
+      if (moved > 0) {
+        total += moved;
+        buffer = {static_cast<char*>(buffer.iov_base) + moved, buffer.iov_len - moved};
+      } else if (moved == 0 || (errno != EAGAIN && errno != EINTR)) {
+        require(moved == 0 || total != 0, errno);
+        break;
+      }
+    }
+    return total;
+  }
+
   Reply read(int file, const Request& request) {
     // A terminal would give more after its end of input, which a pipe or a file would not.
     const bool is_input = request.handle == standard_input;
@@ -241,6 +244,7 @@ class RealHost : public Host {
 
   Sandbox sandbox_;
   std::array<int, 3> streams_;
+  InterruptCheck is_interrupted_;
   bool input_ended_ = false;
   std::map<Handle, Descriptor> files_;
   Handle last_handle_ = standard_error;
@@ -260,8 +264,8 @@ Reply Host::call(const Request& request) {
 }
 
 std::unique_ptr<Host> make_host(const std::vector<std::filesystem::path>& granted_directories,
-                                StandardStreams streams) {
-  return std::make_unique<RealHost>(granted_directories, streams);
+                                StandardStreams streams, InterruptCheck is_interrupted) {
+  return std::make_unique<RealHost>(granted_directories, streams, std::move(is_interrupted));
 }
 
 }  // namespace memgrove::os

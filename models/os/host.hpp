@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/interruption.hpp"
+
 namespace memgrove::os {
 
 // Names a stream or an open file. The standard streams are always open, as 0, 1 and 2.
@@ -91,9 +93,9 @@ struct StandardStreams {
 };
 
 // The real host, of which the guest sees only these directories. Throws InputError if one of them
-// is missing.
+// is missing. A call that has to wait for a stream may throw Interrupted.
 std::unique_ptr<Host> make_host(const std::vector<std::filesystem::path>& granted_directories,
-                                StandardStreams streams = {});
+                                StandardStreams streams = {}, InterruptCheck is_interrupted = {});
 
 // Writes each of `host`'s answers to the journal as it is given.
 std::unique_ptr<Host> make_recording_host(std::unique_ptr<Host> host,

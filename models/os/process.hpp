@@ -51,7 +51,7 @@ class Process {
   // may write to `machine`. Throws GuestFault when memory runs out.
   std::optional<Address> translate(Address virtual_address, Access access, Machine& machine);
 
-  // Takes a7 and a0 to a5, and returns a0. Throws GuestFault.
+  // Takes a7 and a0 to a5, and returns a0. Throws GuestFault and Interrupted.
   std::uint64_t system_call(std::uint64_t number, const std::array<std::uint64_t, 6>& arguments,
                             Machine& machine);
 

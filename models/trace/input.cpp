@@ -1,7 +1,10 @@
 #include "trace/input.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "base/errors.hpp"
 
@@ -13,8 +16,9 @@ void Input::Closer::operator()(std::FILE* file) const {
   }
 }
 
-Input::Input(const std::filesystem::path& path)
+Input::Input(const std::filesystem::path& path, InterruptCheck is_interrupted)
     : name_(path == "-" ? "standard input" : path.string()),
+      is_interrupted_(std::move(is_interrupted)),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")) {
   if (!file_) {
     throw InputError("{}: cannot open the trace: {}", name_, std::strerror(errno));
@@ -44,21 +48,28 @@ void Input::fill() {
   } catch (const InputError& error) {
     damage_ = error.what();
     at_end_ = true;
+  } catch (const Interrupted& interruption) {
+    damage_ = interruption.what();
+    at_end_ = was_interrupted_ = true;
   }
 }
 
+void Input::pass_on_interruption() const {
+  if (was_interrupted_) {
+    throw Interrupted();
+  }
+}
+
+// Not by fread, which would wait until it had filled the buffer.
 std::size_t Input::read_file(Bytes into) {
+  const int descriptor = fileno(file_.get());
   for (;;) {
-    const std::size_t count = std::fread(into.data(), 1, into.size(), file_.get());
-    if (std::ferror(file_.get()) == 0) {
-      return count;
+    wait_until_ready({descriptor, POLLIN, 0}, is_interrupted_);
+    if (const ssize_t count = read(descriptor, into.data(), into.size()); count >= 0) {
+      return static_cast<std::size_t>(count);
     }
-    if (errno != EINTR) {
+    if (errno != EINTR && errno != EAGAIN) {
       throw InputError("cannot read the trace: {}", std::strerror(errno));
-    }
-    std::clearerr(file_.get());
-    if (count != 0) {
-      return count;
     }
   }
 }

@@ -190,6 +190,7 @@ class ChampsimReader : public InstructionSource {
       return true;
     }
     if (!input_.damage().empty()) {
+      input_.pass_on_interruption();
       refuse_next(input_.damage());
     }
     if (bytes != 0) {

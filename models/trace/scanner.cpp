@@ -79,6 +79,7 @@ bool Scanner::load_lines() {
     return at_ != lines_end_;
   }
   if (input_.at_end()) {
+    input_.pass_on_interruption();
     refuse(input_.damage());
   }
   refuse_long_line();

@@ -49,6 +49,7 @@ void refuse_other_files(const Input& input) {
     }
   }
   if (start.empty()) {
+    input.pass_on_interruption();
     throw InputError("{}:1: {}", input.name(),
                      input.damage().empty() ? "expected a trace, found nothing" : input.damage());
   }
@@ -120,8 +121,9 @@ void TraceSettings::declare(Parameters& parameters) {
                      "How a trace is written. Auto goes by its name and its first record.");
 }
 
-Trace open_trace(const std::filesystem::path& path, const TraceSettings& settings) {
-  Input input(path);
+Trace open_trace(const std::filesystem::path& path, const TraceSettings& settings,
+                 InterruptCheck is_interrupted) {
+  Input input(path, std::move(is_interrupted));
   refuse_other_files(input);
   Format format = settings.format == Format::automatic ? format_by_name(path) : settings.format;
   if (format == Format::automatic && begins_like_champsim(input.window())) {

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "base/interruption.hpp"
 #include "base/parameters.hpp"
 #include "base/units.hpp"
 
@@ -88,7 +89,10 @@ struct Trace {
   std::unique_ptr<InstructionSource> instructions{};
 };
 
-// Opens a file, a FIFO, or "-" for standard input: plain, gzip, xz or zstd.
-Trace open_trace(const std::filesystem::path& path, const TraceSettings& settings);
+// Opens a file, a FIFO, or "-" for standard input: plain, gzip, xz or zstd. If a wait for more is
+// interrupted, the source gives the whole records that came before, and then throws Interrupted.
+// With no such record, this may throw it itself.
+Trace open_trace(const std::filesystem::path& path, const TraceSettings& settings,
+                 InterruptCheck is_interrupted = {});
 
 }  // namespace memgrove::trace

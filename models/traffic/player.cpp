@@ -1,5 +1,6 @@
 #include "traffic/player.hpp"
 
+#include "base/interruption.hpp"
 #include "base/slot_pool.hpp"
 
 namespace memgrove::traffic {
@@ -85,6 +86,8 @@ bool Player::has_request() {
     is_held_ = is_held_ || source_.next(request_);
   } catch (const InputError& error) {
     refuse(error);
+  } catch (const Interrupted&) {
+    stop(Reason::interrupted);
   }
   if (!is_held_) {
     stop(Reason::finished);

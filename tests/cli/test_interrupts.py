@@ -1,4 +1,4 @@
-"""Ctrl-C ends a campaign with its results so far, marked as such."""
+"""Ctrl-C ends a run or a campaign with its results so far, marked as such."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import GUESTS, MEMGROVE
+from conftest import GUESTS, MEMGROVE, TIMINGS
 
 
 def catches_interrupts(process):
@@ -17,10 +17,13 @@ def catches_interrupts(process):
     return int(caught, 16) >> (signal.SIGINT - 1) & 1
 
 
-def interrupt(folder, command, *words):
-    line = [MEMGROVE, command, "--jobs=1", "--json=result.json", *words]
-    with subprocess.Popen(line, cwd=folder, process_group=0) as process:
+def interrupt(folder, command, *words, typed=b""):
+    """Standard input gets `typed`, and then stays open and silent."""
+    jobs = [] if command == "run" else ["--jobs=1"]
+    line = [MEMGROVE, command, *jobs, "--json=result.json", *words]
+    with subprocess.Popen(line, cwd=folder, process_group=0, stdin=subprocess.PIPE) as process:
         try:
+            os.write(process.stdin.fileno(), typed)
             while process.poll() is None and not catches_interrupts(process):
                 time.sleep(0.01)
             time.sleep(0.2)
@@ -49,3 +52,16 @@ def test_a_comparison_gives_no_slowdown_from_a_partial_run(tmp_path):
     result = interrupt(tmp_path, "compare", "--program", GUESTS / "misbehave", "--", "loop")
     assert result["designs"][0]["run"]["ending"]["reason"] == "interrupted"
     assert not any("slowdown" in design for design in result["designs"][1:])
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+@pytest.mark.parametrize("record", [b"LD 0\n", b"0 4096\n"], ids=["request", "instruction"])
+def test_a_trace_from_an_idle_pipe_gives_the_records_so_far(tmp_path, record, timing):
+    result = interrupt(tmp_path, "run", "--trace=-", f"--set=timing={timing}", typed=3 * record)
+    assert result["ending"]["reason"] == "interrupted"
+    assert (result["instructions"] or result["requests"]["reads"]) == 3
+
+
+def test_a_program_that_waits_for_input_is_interrupted(tmp_path):
+    result = interrupt(tmp_path, "run", "--program", GUESTS / "stdio-sort")
+    assert result["ending"]["reason"] == "interrupted"

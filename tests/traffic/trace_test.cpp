@@ -346,4 +346,35 @@ TEST_CASE_METHOD(Scratch, "a trace comes through a FIFO or standard input") {
              ContainsSubstring("standard input:2: expected a decimal or 0x address"));
 }
 
+TEST_CASE_METHOD(Scratch, "an interrupted wait gives the whole records that have come") {
+  const auto records_before_interruption = [](const std::string& bytes, bool writer_has_gone) {
+    std::array<int, 2> ends{};
+    REQUIRE(pipe(ends.data()) == 0);
+    REQUIRE(write(ends[1], bytes.data(), bytes.size()) == std::ssize(bytes));
+    if (writer_has_gone) {
+      close(ends[1]);
+    }
+    REQUIRE(dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
+    int records = 0;
+    const auto count_all = [&] {
+      const Trace trace = open_trace("-", {}, [] { return true; });
+      Request request;
+      Instruction instruction;
+      while (trace.requests ? trace.requests->next(request)
+                            : trace.instructions->next(instruction)) {
+        ++records;
+      }
+    };
+    CHECK_THROWS_AS(count_all(), Interrupted);
+    return records;
+  };
+  const std::string text = "LD 0\nST 64\nLD 12";
+  for (const bool writer_has_gone : {false, true}) {
+    CHECK(records_before_interruption("", writer_has_gone) == 0);
+    CHECK(records_before_interruption(text, writer_has_gone) == 2);
+    CHECK(records_before_interruption(as_gzip(text), writer_has_gone) == 2);
+    CHECK(records_before_interruption(champsim_record({0x401000}) + "cut", writer_has_gone) == 1);
+  }
+}
+
 }  // namespace memgrove::trace

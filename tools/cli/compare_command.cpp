@@ -46,9 +46,9 @@ std::filesystem::path copy_if_stream(const Source& source, const std::filesystem
 Workers::Work work_for(const Contender& contender, const Source& source,
                        const std::filesystem::path& journal, bool is_baseline) {
   return [&, journal, is_baseline](Workers::Progress& progress) {
-    const auto host = is_baseline
-                          ? os::make_recording_host(os::make_host(source.directories), journal)
-                          : os::make_replaying_host(journal);
+    const auto host = is_baseline ? os::make_recording_host(
+                                        os::make_host(source.directories, {}, interrupted), journal)
+                                  : os::make_replaying_host(journal);
     platforms::Surroundings surroundings{.host = *host, .heartbeat = [&](std::uint64_t done) {
                                            progress = done;
                                            return !interrupted();

@@ -18,9 +18,12 @@ Workload workload_of(const Invocation& invocation, const platforms::PlatformSett
   if (!invocation.source) {
     return Workload::walk(*settings.protection.size, settings.seed);
   }
-  const auto host = os::make_host(invocation.source->directories);
+  const auto host = os::make_host(invocation.source->directories, {}, interrupted);
   return Workload::record(settings, *invocation.source,
-                          {*host, print_warning, [](std::uint64_t) { return !interrupted(); }});
+                          {.host = *host,
+                           .warn = print_warning,
+                           .heartbeat = [](std::uint64_t) { return !interrupted(); },
+                           .is_interrupted = interrupted});
 }
 
 void run_all(Workers& workers, const platforms::LineUp& all, const Workload& workload,

@@ -109,7 +109,7 @@ int run_command(const Invocation& invocation) {
     throw InputError("run needs --workload NAME, --program ELF, --trace FILE or --traffic PATTERN");
   }
   const platforms::Source& source = *invocation.source;
-  const auto host = os::make_host(source.directories);
+  const auto host = os::make_host(source.directories, {}, interrupted);
   catch_interrupts();
 
   // A status line would be written over by a program's own output.
@@ -120,9 +120,13 @@ int run_command(const Invocation& invocation) {
     }
     return !interrupted();
   };
-  const boost::json::object result = platforms::simulate(
-      settings, source,
-      {*host, print_warning, heartbeat, invocation.csv_path, invocation.timeline_path});
+  const boost::json::object result = platforms::simulate(settings, source,
+                                                         {.host = *host,
+                                                          .warn = print_warning,
+                                                          .heartbeat = heartbeat,
+                                                          .request_csv = invocation.csv_path,
+                                                          .timeline = invocation.timeline_path,
+                                                          .is_interrupted = interrupted});
   status.wipe();
 
   print_summary(result);
