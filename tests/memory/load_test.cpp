@@ -2,6 +2,7 @@
 #include "memory/load.hpp"
 
 #include <list>
+#include <ranges>
 
 #include "memory/rig.hpp"
 #include "support/catch.hpp"
@@ -98,18 +99,18 @@ void check_tracking(const Device& device) {
                       std::tuple(settings, tracked.traffic, Timing::at));
   }
   sc_core::sc_start();
-  for (auto tracked = all.begin(); const auto& [loose, exact] : runs) {
-    INFO(tracked->name);
+  for (const auto& [tracked, both] : std::views::zip(all, runs)) {
+    const auto& [loose, exact] = both;
+    INFO(tracked.name);
     loose.check_sound();
     exact.check_sound();
     const double latency_ratio = loose.load.mean_latency_ns() / exact.load.mean_latency_ns();
     const double bandwidth_ratio =
         loose.load.gigabytes_per_second() / exact.load.gigabytes_per_second();
-    CHECK(latency_ratio == Approx(1).epsilon(tracked->latency_error));
+    CHECK(latency_ratio == Approx(1).epsilon(tracked.latency_error));
     CHECK(bandwidth_ratio == Approx(1).epsilon(0.1));
     CHECK(static_cast<double>(loose.rig.controller.statistics().device_writes) ==
           Approx(exact.rig.controller.statistics().device_writes).epsilon(0.05));
-    ++tracked;
   }
 }
 
@@ -133,12 +134,11 @@ TEST_CASE("DDR4 agrees with DRAMsim3, Ramulator and DRAMSys") {
                       pattern_traffic(peer.pattern, peer.outstanding, 20'000));
   }
   sc_core::sc_start();
-  for (auto peer = peers.begin(); const Run& run : runs) {
+  for (const auto& [peer, run] : std::views::zip(peers, runs)) {
     run.check_sound();
-    CHECK(run.load.mean_latency_ns() == Approx(peer->latency_ns).epsilon(peer->tolerance));
+    CHECK(run.load.mean_latency_ns() == Approx(peer.latency_ns).epsilon(peer.tolerance));
     CHECK(run.load.gigabytes_per_second() ==
-          Approx(peer->gigabytes_per_second).epsilon(peer->tolerance));
-    ++peer;
+          Approx(peer.gigabytes_per_second).epsilon(peer.tolerance));
   }
 }
 
@@ -178,8 +178,8 @@ TEST_CASE("Every device's commands keep its rules") {
     runs.emplace_back(device.settings(), varied_traffic(runs.size(), 3000));
   }
   sc_core::sc_start();
-  for (auto device = devices.begin(); const Run& run : runs) {
-    INFO(device++->description());
+  for (const auto& [device, run] : std::views::zip(devices, runs)) {
+    INFO(device.description());
     run.check_sound();
     const memory::MemoryStatistics counted = run.rig.controller.statistics();
     const auto given = [&](Kind kind) {
