@@ -1,5 +1,6 @@
 memgrove_library(platforms
   SOURCES
+    child_process.cpp
     comparison.cpp
     configuration.cpp
     data_files.cpp

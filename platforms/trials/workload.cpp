@@ -1,16 +1,11 @@
 #include "platforms/trials/workload.hpp"
 
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <bit>
 #include <boost/json.hpp>
-#include <csignal>
-#include <system_error>
+#include <cstdio>
 
 #include "base/errors.hpp"
+#include "platforms/child_process.hpp"
 
 namespace memgrove::platforms {
 namespace {
@@ -64,17 +59,8 @@ Workload Workload::walk(std::uint64_t memory_bytes, std::uint64_t seed) {
 
 Workload Workload::record(PlatformSettings settings, const Source& source,
                           Surroundings surroundings) {
-  void* pages =
-      mmap(nullptr, sizeof(Recording), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  std::fflush(nullptr);
-  const pid_t child = pages == MAP_FAILED ? -1 : fork();
-  if (child < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  }
-  const std::unique_ptr<Recording, void (*)(Recording*)> recording(
-      static_cast<Recording*>(pages), [](Recording* mapped) { munmap(mapped, sizeof *mapped); });
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const auto recording = std::static_pointer_cast<Recording>(shared_pages(sizeof(Recording)));
+  ChildProcess child([&] {
     try {
       fill(*recording, std::move(settings), source, std::move(surroundings));
     } catch (const std::exception& error) {
@@ -82,13 +68,10 @@ Workload Workload::record(PlatformSettings settings, const Source& source,
       recording->bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
     }
     std::fflush(nullptr);
-    _exit(0);
-  }
+    return 0;
+  });
 
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    kill(child, SIGTERM);
-  }
+  const int status = child.wait();
   if (recording->bad_input) {
     throw InputError("{}", recording->error.data());
   }

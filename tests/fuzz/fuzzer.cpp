@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <array>
 #include <boost/json.hpp>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 
 #include "base/errors.hpp"
+#include "sweep/files.hpp"
 #include "targets.hpp"
 
 namespace memgrove::fuzz {
@@ -26,20 +26,6 @@ constexpr std::array targets{
     Target{"--target=study", study},      Target{"--target=result", result}};
 
 const Target* chosen = nullptr;
-
-struct TemporaryFolder {
-  TemporaryFolder() {
-    std::string name = fs::canonical(fs::temp_directory_path()) / "memgrove-fuzz-XXXXXX";
-    expect(mkdtemp(name.data()) != nullptr, "a temporary folder can be made");
-    path = name;
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
 
 // Changed bytes seldom leave JSON valid, so this changes one value, found by a random descent.
 void mutate(json::value& node, std::minstd_rand& random) {
@@ -68,8 +54,8 @@ void mutate(json::value& node, std::minstd_rand& random) {
 }  // namespace
 
 const fs::path& scratch() {
-  static const TemporaryFolder folder;
-  return folder.path;
+  static const sweep::TemporaryFolder folder;
+  return folder.path();
 }
 
 fs::path write_scratch(const fs::path& name, std::string_view bytes) {

@@ -65,15 +65,11 @@ json::value run_baseline(Workers& workers, const Workers::Work& work) {
   while (workers.running() > 0) {
     workers.poll();
   }
+  const std::string context = "without protection: ";
+  workers.rethrow(0, context);
   const json::value& baseline = workers.result(0);
-  if (has(baseline, "error") && baseline.at("bad_input") == true) {
-    throw InputError("{}", text(baseline, "/error"));
-  }
-  if (has(baseline, "error") ||
-      (baseline.at("exit_code").is_null() && !succeeded(baseline) && !interrupted())) {
-    throw std::runtime_error("without protection: " + (has(baseline, "error")
-                                                           ? text(baseline, "/error")
-                                                           : ending_of(baseline)));
+  if (baseline.at("exit_code").is_null() && !succeeded(baseline) && !interrupted()) {
+    throw std::runtime_error(context + ending_of(baseline));
   }
   return baseline;
 }
@@ -135,7 +131,7 @@ int compare_command(const Invocation& invocation) {
   source.copy = copy_if_stream(source, workers.scratch());
   const std::filesystem::path journal = workers.scratch() / "journal";
   const json::value baseline = run_baseline(workers, work_for(all.front(), source, journal, true));
-  run_others(workers, all, source, journal, invocation.jobs > 0 ? invocation.jobs : usable_cores());
+  run_others(workers, all, source, journal, invocation.at_once());
 
   // What is automatic stays so here, since it differs between the designs.
   platforms::PlatformSettings shared = configuration.settings();

@@ -1,5 +1,6 @@
 #include "cli/invocation.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <boost/json/serialize.hpp>
@@ -103,6 +104,14 @@ std::optional<Invocation> parse_invocation(const Command& command, std::span<cha
         parse_in_range("--jobs", given["jobs"].as<std::string>(), Range::count(1, 1024)));
   }
   return invocation;
+}
+
+unsigned Invocation::at_once() const {
+  if (jobs > 0) {
+    return jobs;
+  }
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 void Invocation::check_outputs() const {

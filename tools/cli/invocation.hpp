@@ -41,6 +41,9 @@ struct Invocation {
     return platforms::Configuration::read(platform, changes);
   }
 
+  // `jobs`, or else the cores that this process may use.
+  unsigned at_once() const;
+
   // Where a command that runs no guest prints: standard output, unless the JSON goes there.
   std::FILE* listing() const { return json_path == "-" ? stderr : stdout; }
 

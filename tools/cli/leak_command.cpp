@@ -1,5 +1,4 @@
 #include <boost/json.hpp>
-#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/leak_table.hpp"
@@ -20,10 +19,8 @@ int leak_command(const Invocation& invocation) {
     }
     return !interrupted();
   };
-  const unsigned threads =
-      invocation.jobs > 0 ? invocation.jobs : std::max(1U, std::thread::hardware_concurrency());
   const boost::json::object result = leakage::assess_leakage(
-      settings, invocation.core, {threads, invocation.export_path, progress});
+      settings, invocation.core, {invocation.at_once(), invocation.export_path, progress});
   status.wipe();
 
   print_leakage(invocation.listing(), result);

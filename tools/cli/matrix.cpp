@@ -2,7 +2,6 @@
 
 #include <boost/json.hpp>
 
-#include "base/errors.hpp"
 #include "cli/workers.hpp"
 #include "probes/tampering.hpp"
 #include "terminal/fields.hpp"
@@ -77,16 +76,10 @@ int run_matrix(const Invocation& invocation, platforms::Recoveries recoveries, C
   catch_interrupts();
   const Workload workload = workload_of(invocation, *all.designs[all.own].settings);
   Workers workers(all.designs.size());
-  run_all(workers, all, workload, campaign, invocation.jobs > 0 ? invocation.jobs : usable_cores());
+  run_all(workers, all, workload, campaign, invocation.at_once());
 
-  const json::value& own = workers.result(all.own);
-  if (has(own, "error") && own.at("bad_input") == true) {
-    throw InputError("{}", text(own, "/error"));
-  }
-  if (has(own, "error")) {
-    throw std::runtime_error(text(own, "/error"));
-  }
-  json::object result = own.as_object();
+  workers.rethrow(all.own);
+  json::object result = workers.result(all.own).as_object();
   json::array designs;
   bool all_ran = !interrupted();
   for (std::size_t job = 0; job < all.designs.size(); ++job) {

@@ -2,7 +2,6 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "cli/workers.hpp"
 #include "sweep/damage.hpp"
 #include "sweep/files.hpp"
 #include "sweep/plan.hpp"
@@ -97,8 +96,7 @@ int collect(const Folder& folder, const json::object& manifest) {
 
 int run_share(const Invocation& invocation, const Folder& folder, const json::object& manifest,
               const Strings& jobs) {
-  const unsigned at_once = invocation.jobs > 0 ? invocation.jobs : usable_cores();
-  sweep::run_jobs(folder, jobs, at_once,
+  sweep::run_jobs(folder, jobs, invocation.at_once(),
                   sweep::parse_time_limit(text(manifest.at("time_limit"), ""), "time_limit"));
   // Of several shards, the last to end writes the table.
   const auto has_ended = [&](const std::string& job) {

@@ -1,5 +1,6 @@
 #include "sweep/command_line.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 #include "platforms/configuration.hpp"
@@ -41,7 +42,22 @@ void add_changes(const json::value& result, const json::value& own, const json::
   }
 }
 
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/=:+";
+  const bool is_plain = !word.empty() && word.find_first_not_of(plain) == std::string::npos;
+  return is_plain ? word : '\'' + boost::replace_all_copy(word, "'", "'\\''") + '\'';
+}
+
 }  // namespace
+
+std::string shell_line(const Words& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    line += (line.empty() ? "" : " ") + shell_word(word);
+  }
+  return line;
+}
 
 void add_source(const json::value& result, Words& words) {
   if (!has(result.at("config"), "source")) {

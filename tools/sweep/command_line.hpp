@@ -7,6 +7,9 @@
 
 namespace memgrove::sweep {
 
+// For a POSIX shell, which then reads each word as it is here.
+std::string shell_line(const Words& words);
+
 // Adds the options that name its source, if it has one. They must come last.
 void add_source(const boost::json::value& result, Words& words);
 // The first directory that its program may see. Empty if there is none.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <boost/json/parse.hpp>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <random>
@@ -59,6 +60,19 @@ std::string digest_of_files(const fs::path& root, std::string (&describe)(const 
 }
 
 }  // namespace
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::canonical(fs::temp_directory_path()) / "memgrove-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a temporary directory");
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
+}
 
 void write_atomically(const fs::path& path, std::string_view text) {
   // Other hosts may be writing to the same folder.

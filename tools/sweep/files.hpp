@@ -9,6 +9,21 @@ namespace memgrove::sweep {
 // How the names of our temporary files begin.
 inline constexpr std::string_view temporary_prefix = ".memgrove-";
 
+// A new folder under TMPDIR, which is removed with this object.
+class TemporaryFolder {
+ public:
+  // Throws std::system_error.
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // Afterwards the file holds all of the text, or is as it was. Throws std::system_error.
 void write_atomically(const std::filesystem::path& path, std::string_view text);
 

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <csignal>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "platforms/child_process.hpp"
+
 namespace memgrove::sweep {
 
 using Words = std::vector<std::string>;
 
-// For a POSIX shell, which then reads each word as it is here.
-std::string shell_line(const Words& words);
-
-// A child with no input, whose output and errors come through one pipe. It does not outlive this
+// A program with no input, whose output and errors come through one pipe. It does not outlive this
 // object, nor this process.
 class Process {
  public:
@@ -28,12 +28,12 @@ class Process {
   // Waits for some output. There is none once the child has ended.
   std::optional<std::string> read() const;
   // Waits for its end, and returns its exit status, or minus the signal that ended it.
-  int wait();
-  void kill() const;
+  int wait() { return child_->wait(); }
+  void kill() const { child_->send(SIGKILL); }
 
  private:
-  int id_ = 0;
   int pipe_ = -1;
+  std::optional<platforms::ChildProcess> child_;
 };
 
 struct Finished {

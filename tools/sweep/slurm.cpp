@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
+#include "sweep/command_line.hpp"
 #include "sweep/files.hpp"
-#include "sweep/process.hpp"
 
 namespace memgrove::sweep {
 namespace {
