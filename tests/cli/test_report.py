@@ -158,6 +158,20 @@ def test_a_report_on_a_comparison_replaces_only_its_own_files(tmp_path, memgrove
     assert float(first["Slowdown (×, simulated)"]) == pytest.approx(best["slowdown"])
 
 
+@pytest.mark.parametrize(("ending", "status"), [("KILL", -9), ("INT", 1)])
+def test_a_report_that_is_stopped_leaves_the_folder_as_it_was(tmp_path, ending, status):
+    sweep(tmp_path, "format = 1")
+    before = set((tmp_path / "out").rglob("*"))
+    python, temporary = tmp_path / "python", tmp_path / "temporary"
+    python.write_text(f'#!/bin/sh\necho half > "$4/report.html"\nkill -{ending} $PPID\n')
+    python.chmod(0o755)
+    temporary.mkdir()
+    environment = os.environ | {"MEMGROVE_PYTHON": str(python), "TMPDIR": str(temporary)}
+    call(tmp_path, "report", "out", status=status, env=environment)
+    assert set((tmp_path / "out").rglob("*")) == before
+    assert ending == "KILL" or not any(temporary.iterdir())
+
+
 def test_a_missing_python_or_sweep_is_explained(tmp_path):
     assert "neither" in call(tmp_path, "report", ".", status=2)
     sweep(tmp_path, "format = 1")

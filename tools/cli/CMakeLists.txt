@@ -18,6 +18,7 @@ add_executable(memgrove
   matrix.cpp
   options.cpp
   report_command.cpp
+  report_files.cpp
   run_command.cpp
   sweep_command.cpp
   vectors_command.cpp

@@ -1,10 +1,10 @@
 #include <boost/json/serialize.hpp>
 #include <cstdlib>
 #include <fstream>
-#include <set>
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/report_files.hpp"
 #include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
 #include "sweep/damage.hpp"
@@ -12,6 +12,7 @@
 #include "sweep/process.hpp"
 #include "sweep/summary.hpp"
 #include "terminal/fields.hpp"
+#include "terminal/progress.hpp"
 
 namespace memgrove::cli {
 namespace {
@@ -88,6 +89,9 @@ void draw(const json::object& summary, const fs::path& into) {
       chosen != nullptr ? chosen : (exists(own) ? own.string() : "python3.15");
   const auto [status, output] = sweep::run_to_end(
       {python, "-B", platforms::data_folder("report") / "__main__.py", file.path(), into});
+  if (interrupted()) {
+    throw std::runtime_error("interrupted; no report was written");
+  }
   if (status == 0) {
     return;
   }
@@ -101,83 +105,6 @@ void draw(const json::object& summary, const fs::path& into) {
       "  export MEMGROVE_PYTHON=~/memgrove-venv/bin/python",
       python, platforms::data_folder("report/requirements.txt").string()));
 }
-
-// A report is drawn aside, and then replaces only the files that an earlier report listed.
-class Staging {
- public:
-  explicit Staging(const fs::path& folder) : folder_(absolute(folder)) {
-    create_directories(folder_);
-    std::string name = folder_ / (std::string(sweep::temporary_prefix) + "XXXXXX");
-    if (mkdtemp(name.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot write in " + folder.string());
-    }
-    path_ = name;
-  }
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
-    std::error_code ignored;
-    remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-
-  void publish() const {
-    const std::set<fs::path> earlier = listed();
-    std::set<fs::path> drawn;
-    for (const fs::path& file : fs::recursive_directory_iterator(path_)) {
-      const fs::path name = file.lexically_relative(path_);
-      if (is_directory(file)) {
-        continue;
-      }
-      if (exists(symlink_status(folder_ / name)) && !earlier.contains(name)) {
-        throw InputError(
-            "{} is not from an earlier report; move it, or name another folder with -o",
-            (folder_ / name).string());
-      }
-      drawn.insert(name);
-    }
-    std::set<fs::path> both = earlier;
-    both.insert(drawn.begin(), drawn.end());
-    list(both);
-    for (const fs::path& name : both) {
-      if (drawn.contains(name)) {
-        create_directories((folder_ / name).parent_path());
-        rename(path_ / name, folder_ / name);
-      } else {
-        remove(folder_ / name);
-      }
-    }
-    list(drawn);
-  }
-
- private:
-  fs::path list_path() const { return folder_ / ".report-files"; }
-
-  // The list may have come from someone else, so it counts only for where a report writes.
-  std::set<fs::path> listed() const {
-    std::set<fs::path> names;
-    std::ifstream file(list_path());
-    for (std::string line; std::getline(file, line);) {
-      const fs::path parent = fs::path(line).parent_path();
-      if (line == "report.html" || parent == "figures" || parent == "tables") {
-        names.insert(line);
-      }
-    }
-    return names;
-  }
-
-  void list(const std::set<fs::path>& names) const {
-    std::string lines;
-    for (const fs::path& name : names) {
-      lines += name.string() + '\n';
-    }
-    sweep::write_atomically(list_path(), lines);
-  }
-
-  fs::path folder_;
-  fs::path path_;
-};
 
 }  // namespace
 
@@ -193,9 +120,10 @@ int report_command(const Invocation& invocation) {
   invocation.save(summary);
 
   const fs::path folder = invocation.output.empty() ? subject.folder : fs::path(invocation.output);
-  const Staging staging(folder);
-  draw(summary, staging.path());
-  staging.publish();
+  catch_interrupts();
+  const sweep::TemporaryFolder drawn;
+  draw(summary, drawn.path());
+  publish_report(drawn.path(), absolute(folder));
   fmt::print(stderr, "Wrote {}\n", (folder / "report.html").string());
   return exit_success;
 }
