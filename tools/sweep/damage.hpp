@@ -2,6 +2,7 @@
 
 #include <boost/system/system_error.hpp>
 #include <filesystem>
+#include <stdexcept>
 
 #include "base/errors.hpp"
 
@@ -16,7 +17,9 @@ auto refusing_damage(const std::filesystem::path& path, const Read& read) {
     return read();
   } catch (const boost::system::system_error&) {
     throw InputError(message, path.string());
-  } catch (const std::logic_error&) {
+  } catch (const std::invalid_argument&) {
+    throw InputError(message, path.string());
+  } catch (const std::out_of_range&) {
     throw InputError(message, path.string());
   }
 }
