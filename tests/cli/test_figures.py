@@ -236,3 +236,9 @@ def test_overlapping_reads_share_a_large_leaf(memgrove):
     )
     assert lt.result["traffic"]["data"]["read_bytes"] == 2000 * 64
     assert lt.result["sim_time_ns"] == approx(at.result["sim_time_ns"], rel=0.1)
+
+
+@pytest.mark.parametrize("counters", ["plain", "split", "vault", "morphable"])
+def test_the_summary_has_the_overflows_of_counters_that_can_overflow(memgrove, counters):
+    run = memgrove("run", "--traffic", "mix", traffic__requests=10, protection__counters=counters)
+    assert ("overflows" in run.err) == (counters != "plain")

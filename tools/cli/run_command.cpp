@@ -62,7 +62,8 @@ void add_engine_rows(const boost::json::value& run, std::vector<Row>& rows) {
       {"units busy",
        fmt::format("AE {}, MAC {}", percent(number(run, "/engine/units/ae/utilisation"), 1),
                    percent(number(run, "/engine/units/mac/utilisation"), 1))});
-  if (text(run, "/config/protection/counters") == "split") {
+  if (const std::string counters = text(run, "/config/protection/counters");
+      counters != "none" && counters != "plain") {
     rows.push_back({"overflows", grouped(overflows)});
   }
   if (number(run, "/engine/random_bits") > 0) {
