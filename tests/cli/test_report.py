@@ -74,6 +74,9 @@ def check_files(out):
     for name in ("pareto", "slowdown", "latency", "traffic", "hit-rates", "split-counters"):
         assert (out / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF")
         assert "<svg" in (out / f"figures/{name}.svg").read_text()
+    # Matplotlib notes each label in a comment.
+    ticks = re.findall(r"<!-- (\S?\d\S*) -->", (out / "figures/split-counters.svg").read_text())
+    assert min(float(tick.replace("\N{MINUS SIGN}", "-")) for tick in ticks) == 0
     inputs = {row["Input"] for row in read_csv(out / "tables/slowdown.csv")}
     assert inputs == {"<script>", "'=1+1", "a'; b_&%"}
     latex = (out / "tables/slowdown.tex").read_text()

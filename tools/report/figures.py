@@ -198,12 +198,14 @@ def split_counters(summary: Summary) -> Iterator[Picture]:
     figure, (axes,) = panels(2.5)
     kinds: Json = {}
     for name, designs in formats.items():
-        look = {"fillstyle": COUNTER_FILLS[name], "markersize": 7, "linestyle": ""}
+        # A design with no overflows lies on the axis.
+        look = {"fillstyle": COUNTER_FILLS[name], "markersize": 7, "clip_on": False}
         for design in designs:
             place = summary.value(design, x), summary.value(design, y)
             axes.plot(*place, color=style.colour(design), marker=style.marker(design), **look)
         kinds[name] = {"color": "black", "fillstyle": look["fillstyle"], "markersize": 7}
     axes.set(xlabel=summary.heading(x), ylabel=summary.heading(y))
+    axes.set_ylim(0, 1.08 * max(summary.value(design, y) for design in known) or 1)
     axes.grid(True)
     scheme_legend(axes, [design for designs in formats.values() for design in designs], kinds)
     caption = "Counters that share a major save storage, and pay with overflows."
