@@ -1,13 +1,16 @@
 memgrove_library(sweep
   SOURCES
+    axis_reader.cpp
     command_line.cpp
     designs.cpp
     files.cpp
     folder.cpp
+    jobs.cpp
     measures.cpp
     plan.cpp
     points.cpp
     process.cpp
+    quotes.cpp
     runner.cpp
     slurm.cpp
     study.cpp

@@ -231,7 +231,7 @@ std::string_view measure_of_speed(const std::vector<Design>& designs,
   for (const std::size_t index : ranked) {
     speed = designs[index].slowdowns.empty() ? speed : "slowdown";
     for (const Point* point : designs[index].points) {
-      const std::pair run(point->label(input_axis), point->label("seed"));
+      const std::pair run(point->label(input_axis), point->label(seed_axis));
       if (baselines.try_emplace(run, point->baseline).first->second != point->baseline) {
         return "sim_time_ns";
       }

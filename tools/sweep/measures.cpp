@@ -1,6 +1,7 @@
 #include "sweep/measures.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/errors.hpp"
 #include "terminal/fields.hpp"
@@ -181,6 +182,10 @@ constexpr auto table = std::to_array<Measure>({
 });
 
 }  // namespace
+
+json::value json_of(const Value& value) {
+  return value && std::isfinite(*value) ? json::value(*value) : json::value();
+}
 
 Value Measure::of(const json::value& result) const {
   return compute != nullptr ? compute(result, field) : field_of(result, field);

@@ -15,6 +15,9 @@ inline constexpr std::array commands{"run", "cost", "attack", "crash", "leak"};
 
 using Value = std::optional<double>;
 
+// Null unless it is a finite number.
+boost::json::value json_of(const Value& value);
+
 struct Measure {
   // How a design's figure follows from those of its points.
   enum class Combined { mean, geometric_mean, least, most };

@@ -1,21 +1,18 @@
 #include "sweep/plan.hpp"
 
 #include <boost/algorithm/string/join.hpp>
-#include <boost/json/serialize.hpp>
-#include <cmath>
 #include <set>
 
 #include "base/errors.hpp"
-#include "platforms/data_files.hpp"
 #include "platforms/results.hpp"
 #include "sweep/files.hpp"
 #include "sweep/folder.hpp"
+#include "sweep/jobs.hpp"
 #include "sweep/measures.hpp"
 
 namespace memgrove::sweep {
 namespace {
 
-namespace fs = std::filesystem;
 namespace json = boost::json;
 using platforms::PlatformSettings;
 using platforms::Source;
@@ -81,17 +78,11 @@ class Planner {
   }
 
   void finish() {
-    json::array jobs;
-    // The long ones go first, so that all cores end together.
-    for (const std::string command : {"cost", "leak", "crash", "attack", "run"}) {
-      for (const std::string& job : jobs_[command]) {
-        jobs.emplace_back(job);
-      }
-    }
     points_.insert(points_.end(), baselines_.begin(), baselines_.end());
     plan_.manifest["excluded"] = excluded_;
     plan_.manifest["points"] = std::move(points_);
-    plan_.manifest["jobs"] = std::move(jobs);
+    plan_.manifest["jobs"] = jobs_.in_order();
+    plan_.configurations = std::move(jobs_.configurations);
     plan_.manifest["quoted"] = std::move(quoted_);
   }
 
@@ -107,12 +98,12 @@ class Planner {
     for (std::size_t number = 0; number < combination.size(); ++number) {
       const Axis& axis = part.axes[number];
       const Choice& choice = *combination[number];
-      const bool names_design = axis.name != input_axis && axis.name != "seed";
-      if (is_baseline && names_design && std::ranges::all_of(choice.settings, is_of_the_engine)) {
+      if (is_baseline && names_design(axis.name) &&
+          std::ranges::all_of(choice.settings, is_of_the_engine)) {
         continue;
       }
       labels[axis.name] = choice.label;
-      if (names_design) {
+      if (names_design(axis.name)) {
         phrases.push_back(phrase_of(axis, choice));
       }
     }
@@ -142,7 +133,7 @@ class Planner {
     try {
       resolved = *(given = configuration.settings());
       if (source != nullptr) {
-        inputs_of(*source);
+        jobs_.inputs_of(*source);
       }
       verdict = "skipped";
       resolved.resolve();
@@ -192,78 +183,22 @@ class Planner {
     json::object jobs;
     for (const std::string& command : part.results) {
       if (!is_bare || command != "leak") {
-        jobs[command] = job(command, is_bare && command == "run" ? bare : given, source);
+        jobs[command] = jobs_.add(command, is_bare && command == "run" ? bare : given, source);
       }
     }
     if (source == nullptr) {
       return jobs;
     }
-    const std::string baseline = job("run", bare, source);
+    const std::string baseline = jobs_.add("run", bare, source);
     jobs["baseline"] = baseline;
     if (baselines_added_.insert(baseline).second) {
       json::object point = describe(part, combination, true);
       point["source"] = source->name;
       point["jobs"] = {
-          {"run", baseline}, {"baseline", baseline}, {"cost", job("cost", bare, source)}};
+          {"run", baseline}, {"baseline", baseline}, {"cost", jobs_.add("cost", bare, source)}};
       baselines_.emplace_back(std::move(point));
     }
     return jobs;
-  }
-
-  // Leaves out what the command does not read, so that more points share the job.
-  std::string job(const std::string& command, PlatformSettings settings, const Source* source) {
-    settings.attack = command == "attack" ? settings.attack : platforms::AttackSettings();
-    settings.crash = command == "crash" ? settings.crash : platforms::CrashSettings();
-    settings.leak = command == "leak" ? settings.leak : platforms::LeakSettings();
-    settings.seed = command == "cost" ? 1 : settings.seed;
-    if (command != "run") {
-      settings.traffic = {};
-      settings.run = {};
-      source = nullptr;
-    }
-    settings.resolve();
-    json::object configuration = platforms::result_header(command, settings, source);
-    configuration["build"] = build_digest();
-    configuration["inputs"] = source != nullptr ? inputs_of(*source) : json::array();
-
-    json::object identity = configuration;
-    for (json::value& input : identity["inputs"].as_array()) {
-      input = json::value(input.at("digest"));
-    }
-    if (source != nullptr) {
-      identity["config"].at("source").at("name") = fs::path(source->name).filename().string();
-    }
-    // The other commands choose for themselves some of what is automatic.
-    if (command == "run" || command == "cost") {
-      identity.erase("automatic");
-    }
-    std::string name = command + '-' + digest_of_text(json::serialize(identity));
-    if (!plan_.configurations.contains(name)) {
-      plan_.configurations[name] = json::serialize(configuration) + '\n';
-      jobs_[command].push_back(name);
-    }
-    return name;
-  }
-
-  json::array inputs_of(const Source& source) {
-    std::vector<fs::path> paths = source.directories;
-    if (source.kind == Source::Kind::traffic) {
-      traffic::find_pattern(source.name);
-    } else {
-      paths.push_back(source.kind == Source::Kind::workload
-                          ? platforms::path_of(workloads_, source.name, "workload")
-                          : fs::path(source.name));
-    }
-    json::array inputs;
-    for (const fs::path& path : paths) {
-      json::value& input = inputs_[path];
-      if (input.is_null()) {
-        const std::string stamp = stamp_of(path);
-        input = {{"path", path.string()}, {"stamp", stamp}, {"digest", digest_of_content(path)}};
-      }
-      inputs.push_back(input);
-    }
-    return inputs;
   }
 
   void add(const Quote& quote, const Members& members) {
@@ -277,7 +212,7 @@ class Planner {
     }
     json::array values;
     for (const double value : quote.values) {
-      values.push_back(std::isfinite(value) ? json::value(value) : json::value());
+      values.push_back(json_of(value));
     }
     values.resize(expected);
     json::object entry{{"scale", quote.scale},
@@ -291,9 +226,7 @@ class Planner {
   }
 
   Plan& plan_;
-  std::vector<platforms::DataFile> workloads_ = platforms::workloads();
-  std::map<fs::path, json::value> inputs_;
-  std::map<std::string, std::vector<std::string>> jobs_;
+  Jobs jobs_;
   std::set<std::string> baselines_added_;
   std::vector<Members> members_;  // Of each quote in the current part.
   json::array points_;

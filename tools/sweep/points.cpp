@@ -134,6 +134,11 @@ std::string Point::label(std::string_view axis) const {
   return axes.contains(axis) ? std::string(axes.at(axis).as_string()) : "";
 }
 
+std::string Point::scheme() const {
+  const auto cost = results.find("cost");
+  return cost == results.end() ? "" : text(*cost->second, "/config/protection/scheme");
+}
+
 std::vector<Point> points_of_sweep(const Folder& folder, const json::object& manifest) {
   Collector collector(folder);
   std::vector<Point> points;

@@ -31,6 +31,8 @@ struct Point {
 
   // Empty if it has no such axis.
   std::string label(std::string_view axis) const;
+  // Empty while it has no cost.
+  std::string scheme() const;
 };
 
 std::vector<Point> points_of_sweep(const Folder& folder, const boost::json::object& manifest);

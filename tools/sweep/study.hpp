@@ -12,6 +12,12 @@ namespace memgrove::sweep {
 
 // All of a study's workloads, programs, traces and patterns are one axis of this name.
 inline constexpr std::string_view input_axis = "input";
+inline constexpr std::string_view seed_axis = "seed";
+
+// The points of one design differ only on the other axes.
+constexpr bool names_design(std::string_view axis) {
+  return axis != input_axis && axis != seed_axis;
+}
 
 struct Choice {
   std::string label;

@@ -1,9 +1,10 @@
 #include "sweep/summary.hpp"
 
-#include <cmath>
+#include <cstdlib>
 #include <set>
 
 #include "sweep/designs.hpp"
+#include "sweep/quotes.hpp"
 #include "sweep/study.hpp"
 #include "terminal/fields.hpp"
 
@@ -18,11 +19,7 @@ using cli::text;
 // More would not be legible in one figure.
 constexpr std::size_t most_featured = 16;
 
-json::value json_of(const Value& value) {
-  return value && std::isfinite(*value) ? json::value(*value) : json::value();
-}
-
-json::array json_of(const std::vector<Value>& values) {
+json::array array_of(const std::vector<Value>& values) {
   json::array array;
   for (const Value& value : values) {
     array.push_back(json_of(value));
@@ -34,20 +31,15 @@ std::string name_of(const Point& point) {
   return point.part.empty() ? point.design : point.part + ": " + point.design;
 }
 
-std::string scheme_of(const Point& point) {
-  const auto cost = point.results.find("cost");
-  return cost == point.results.end() ? "" : text(*cost->second, "/config/protection/scheme");
-}
-
 json::object point_summary(const Point& point) {
   return {{"name", name_of(point)},
           {"axes", point.axes},
-          {"scheme", scheme_of(point)},
+          {"scheme", point.scheme()},
           {"status", Point::status_names.at(static_cast<std::size_t>(point.status))},
           {"reason", point.reason},
           {"job", point.job},
           {"command", point.command},
-          {"values", json_of(point.values)}};
+          {"values", array_of(point.values)}};
 }
 
 json::object design_summary(const Design& design) {
@@ -70,7 +62,7 @@ json::object design_summary(const Design& design) {
                   {"protection", level_names.at(static_cast<std::size_t>(design.level))},
                   {"dpa_order", design.dpa_order},
                   {"unmet", design.unmet},
-                  {"values", json_of(design.values)},
+                  {"values", array_of(design.values)},
                   {"slowdowns", slowdowns},
                   {"spread_percent", spread},
                   {"command", design.first().command}});
@@ -141,7 +133,7 @@ std::vector<std::size_t> featured_in(const Ranking& ranking) {
 
 bool differ_only_in(const Point& one, const Point& other, std::string_view axis) {
   return one.part == other.part && std::ranges::all_of(one.axes, [&](const auto& own) {
-           return own.key() == axis || own.key() == input_axis || own.key() == "seed" ||
+           return own.key() == axis || !names_design(own.key()) ||
                   own.value().as_string() == other.label(own.key());
          });
 }
@@ -181,76 +173,6 @@ json::value sensitivity_to(const std::string& axis, const Ranking& ranking,
   }
   return series.empty() ? json::value()
                         : json::value{{"axis", axis}, {"labels", labels}, {"series", series}};
-}
-
-std::string label_of(const Point& point) {
-  const std::string input = point.label(input_axis);
-  return input.empty() ? point.design : point.design + ", " + input;
-}
-
-// Our figure for each point of a quote.
-std::vector<std::pair<const Point*, Value>> ours_for(const json::value& quote,
-                                                     const std::vector<Point>& points) {
-  std::vector<std::pair<const Point*, Value>> ours;
-  const json::array& over = quote.at("over").as_array();
-  for (const json::value& index : quote.at("points").as_array()) {
-    const std::size_t measure = measure_index(text(quote, "/measure"));
-    const Point& point = points.at(index.to_number<std::size_t>());
-    Value value = point.values[measure];
-    if (!over.empty()) {
-      const Value base = points.at(over.at(ours.size()).to_number<std::size_t>()).values[measure];
-      value = value && base > 0 ? Value(*value / *base) : Value();
-    }
-    if (value) {
-      value =
-          text(quote, "/as") == "saving" ? 100 * (1 - *value) : *value * number(quote, "/scale");
-    }
-    ours.emplace_back(&point, value);
-  }
-  const std::string take = text(quote, "/take");
-  if (take.empty() || ours.empty()) {
-    return ours;
-  }
-  // A missing value sorts first, and then nothing can be said of either end.
-  const auto [least, most] =
-      std::ranges::minmax(ours, {}, [](const auto& own) { return own.second; });
-  auto taken = take == "least" || !least.second ? least : most;
-  if (const std::string of = text(quote, "/of"); !of.empty() && taken.second) {
-    taken.second = taken.first->values[measure_index(of)];
-  }
-  return {taken};
-}
-
-json::object quote_summary(const json::value& quote, const std::vector<Point>& points) {
-  json::array rows;
-  Value worst;
-  std::size_t equal = 0;
-  const json::array& values = quote.at("values").as_array();
-  const auto ours = ours_for(quote, points);
-  for (std::size_t row = 0; row < ours.size(); ++row) {
-    const auto& [point, own] = ours[row];
-    const double theirs = number(values.at(row), "");
-    const Value error = own && theirs != 0 ? Value(100 * (*own - theirs) / theirs) : Value();
-    const bool is_equal = error && std::abs(*error) < 1e-9;
-    equal += is_equal ? 1 : 0;
-    worst = error && (!worst || std::abs(*error) > std::abs(*worst)) ? error : worst;
-    rows.push_back({{"label", label_of(*point)},
-                    {"axes", point->axes},
-                    {"scheme", scheme_of(*point)},
-                    {"ours", json_of(own)},
-                    {"theirs", values[row]},
-                    {"error_percent", is_equal ? json::value(0.0) : json_of(error)}});
-  }
-  return {
-      {"title", quote.at("title")},
-      {"unit", quote.at("unit")},
-      {"explanation", quote.at("explanation")},
-      {"along", quote.at("along")},
-      {"missing", quote.at("missing")},
-      {"source", ours.empty() ? "" : measures()[measure_index(text(quote, "/measure"))].source()},
-      {"rows", rows},
-      {"equal", equal},
-      {"largest_error_percent", equal == rows.size() && equal > 0 ? 0.0 : json_of(worst)}};
 }
 
 template <typename Items, typename Describe>
@@ -297,8 +219,7 @@ json::object summarise(const std::vector<Point>& points, const Requirements& req
   summary["featured"] =
       list_of(featured, [&](std::size_t index) { return feature(ranking.designs[index], index); });
   summary["sensitivity"] = list_of(axes, [&](const std::string& axis) {
-    return axis == input_axis || axis == "seed" ? json::value()
-                                                : sensitivity_to(axis, ranking, featured);
+    return names_design(axis) ? sensitivity_to(axis, ranking, featured) : json::value();
   });
   summary["quoted"] =
       list_of(quoted, [&](const json::value& quote) { return quote_summary(quote, points); });
