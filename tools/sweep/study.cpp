@@ -125,6 +125,17 @@ class Reader {
     return configuration;
   }
 
+  void check_no_seed(const toml::table& layer, const toml::node& seeds) const {
+    for (const auto& [key, node] : file_.entries(layer.get("set"))) {
+      if (key == seed_axis) {
+        throw InputError(
+            "{}: seed is also set by seeds at {}; for other seeds than 1 to N, list them in "
+            "[sweep]",
+            file_.origin(*node), file_.origin(seeds));
+      }
+    }
+  }
+
   Part part(const Layers& layers) const {
     Part part{.configuration = platform(last(layers, "platform"))};
     const platforms::Assignments changes = std::exchange(part.configuration.changes, {});
@@ -137,6 +148,11 @@ class Reader {
       }
     }
     if (const toml::node* seeds = last(layers, "seeds")) {
+      // A part's seeds replace the study's seed, as with any setting. Any other seed would be lost.
+      check_no_seed(*layers.back(), *seeds);
+      if (!layers.back()->contains("seeds")) {
+        check_no_seed(*layers.front(), *seeds);
+      }
       axes_.add_seeds(part, *seeds);
     }
     check_axes_apart(part, changes);
