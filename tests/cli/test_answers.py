@@ -90,6 +90,15 @@ def test_a_design_with_a_run_missing_is_not_ranked(tmp_path):
     assert "no values" in sweep(tmp_path, study + "[[exclude]]\ntraffic = []", status=2)
 
 
+def test_a_design_with_a_seed_missing_is_not_ranked(tmp_path):
+    study = f'seeds = 2\n{SHORT}[sweep]\nprotection.scheme = ["sit", "elm2"]\ntraffic = "mix"\n'
+    sweep(tmp_path, study + '[[exclude]]\nseed = 2\nprotection.scheme = "sit"')
+    assert unranked(summary_of(tmp_path)) == {"sit": "it lacks seed 2, which others have"}
+    sweep(tmp_path, study + "[[exclude]]\nseed = 2")
+    assert [row["seed"] for row in rows(tmp_path)] == ["1", "1"]
+    assert unranked(summary_of(tmp_path)) == {}
+
+
 def test_a_limit_holds_for_the_worst_input(tmp_path):
     study = f"""{SHORT}protection.scheme = "crystalor"
 [sweep]

@@ -199,6 +199,35 @@ std::string why_unranked(const Design& design, const std::set<std::string>& inpu
   return "";
 }
 
+using Repeat = std::pair<std::string, std::string>;
+
+// Which of its design's points this is: the input, and the seed.
+Repeat repeat_of(const Point& point) {
+  return {point.label(input_axis), point.label(seed_axis)};
+}
+
+// Means over different seeds do not compare. Parts may have seeds of their own.
+void unrank_for_missing_seeds(std::vector<Design>& designs) {
+  std::map<std::string, std::set<Repeat>> by_part;
+  for (const Design& design : designs) {
+    for (const Point* point : design.points) {
+      by_part[point->part].insert(repeat_of(*point));
+    }
+  }
+  for (Design& design : designs) {
+    if (!design.is_complete() || design.first().is_baseline) {
+      continue;
+    }
+    std::set<Repeat> missing = by_part[design.first().part];
+    for (const Point* point : design.points) {
+      missing.erase(repeat_of(*point));
+    }
+    if (!missing.empty()) {
+      design.unranked = "it lacks seed " + missing.begin()->second + ", which others have";
+    }
+  }
+}
+
 std::vector<Design> designs_of(const std::vector<Point>& points,
                                const std::set<std::string>& failed_inputs) {
   std::vector<Design> designs;
@@ -220,6 +249,7 @@ std::vector<Design> designs_of(const std::vector<Point>& points,
       classify(design);
     }
   }
+  unrank_for_missing_seeds(designs);
   return designs;
 }
 
@@ -227,12 +257,12 @@ std::vector<Design> designs_of(const std::vector<Point>& points,
 std::string_view measure_of_speed(const std::vector<Design>& designs,
                                   const std::vector<std::size_t>& ranked) {
   std::string_view speed = "verify_ns";
-  std::map<std::pair<std::string, std::string>, std::string> baselines;
+  std::map<Repeat, std::string> baselines;
   for (const std::size_t index : ranked) {
     speed = designs[index].slowdowns.empty() ? speed : "slowdown";
     for (const Point* point : designs[index].points) {
-      const std::pair run(point->label(input_axis), point->label(seed_axis));
-      if (baselines.try_emplace(run, point->baseline).first->second != point->baseline) {
+      if (baselines.try_emplace(repeat_of(*point), point->baseline).first->second !=
+          point->baseline) {
         return "sim_time_ns";
       }
     }
