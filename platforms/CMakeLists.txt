@@ -13,6 +13,7 @@ memgrove_library(platforms
     request_log.cpp
     results.cpp
     run_results.cpp
+    toml_file.cpp
     trials/attack_trials.cpp
     trials/bench.cpp
     trials/crash_trials.cpp

@@ -157,8 +157,7 @@ json::object simulate(PlatformSettings settings, const Source& source,
       protection::find_scheme(settings.protection.scheme).authenticates();
   result["hardware"] = hardware_result(protection::Inventory(settings.design()));
   result.insert(figures.begin(), figures.end());
-  result["host_seconds"] =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  result["host_seconds"] = seconds_since(began);
   return result;
 }
 

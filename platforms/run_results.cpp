@@ -99,7 +99,6 @@ json::object ending_result(const bus::Ending& ending,
 json::object cache_result(const cache::CacheStatistics& statistics) {
   return {{"accesses", statistics.accesses},
           {"misses", statistics.misses},
-
           {"write_backs", statistics.write_backs},
           {"prefetches", statistics.prefetches},
           {"useful_prefetches", statistics.useful_prefetches},

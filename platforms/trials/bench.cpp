@@ -53,8 +53,7 @@ boost::json::object Bench::run(std::string_view command,
   result["figures"] = "simulated";
   result["interrupted"] = interrupted_;
   result.insert(figures.begin(), figures.end());
-  result["host_seconds"] =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  result["host_seconds"] = seconds_since(began);
   return result;
 }
 

@@ -8,9 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import MEMGROVE, TIMINGS, changes, figures
+from conftest import MEMGROVE, ROOT, TIMINGS, changes, figures
 
-ROOT = Path(__file__).parents[2]
 PLATFORM = """# Mine
 [protection]
 scheme = "sit"

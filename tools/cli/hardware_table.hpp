@@ -8,7 +8,7 @@ namespace memgrove::cli {
 
 // Each takes the `hardware` of a result.
 
-// The area of the cipher units, or a dash if it is not known.
+// The area of the cipher units, or "unknown".
 std::string area_of(const boost::json::value& hardware);
 
 // A row for each block of each kind of unit.

@@ -21,7 +21,7 @@ int run_matrix(const Invocation& invocation, platforms::Recoveries recoveries, C
 std::vector<Row> design_rows(const boost::json::value& result, Row heading,
                              const std::function<Row(const boost::json::value&)>& cells);
 
-// Such as "caught" or "4 missed", for a design's trials of one kind.
+// Such as "caught" or "4 MISSED", for a design's trials of one kind.
 std::string verdict_on(const boost::json::value& design, const std::string& kind);
 // Those that any design has, in order.
 Row attack_kinds(const boost::json::value& result);

@@ -103,8 +103,7 @@ json::object assess_leakage(const platforms::PlatformSettings& settings, const s
     }
   }
   result["interrupted"] = !supervision.progress(0);
-  result["host_seconds"] =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  result["host_seconds"] = platforms::seconds_since(began);
   return result;
 }
 

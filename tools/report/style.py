@@ -74,12 +74,10 @@ class Picture:
 
 
 def panels(
-    height: float, columns: int = 1, rows: int = 1, sharex: bool = False, sharey: bool = False
+    height: float, columns: int = 1, rows: int = 1, sharey: bool = False
 ) -> tuple[Figure, Any]:
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    return figure, figure.subplots(
-        rows, columns, squeeze=False, sharex=sharex, sharey=sharey
-    ).flatten()
+    return figure, figure.subplots(rows, columns, squeeze=False, sharey=sharey).flatten()
 
 
 def colour(design: Json) -> str:

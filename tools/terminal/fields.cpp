@@ -9,8 +9,19 @@
 #include "terminal/table.hpp"
 
 namespace memgrove::cli {
+namespace {
 
 namespace json = boost::json;
+
+double device_accesses(const json::value& run) {
+  return number(run, "/memory/device_reads") + number(run, "/memory/device_writes");
+}
+
+bool is_paced(const json::value& run) {
+  return has(run, "trace") && run.at_pointer("/trace/paced_by_timestamps") == true;
+}
+
+}  // namespace
 
 bool has(const json::value& result, std::string_view key) {
   return result.is_object() && result.get_object().contains(key);
@@ -54,16 +65,8 @@ double bytes_moved(const json::value& run) {
   return number(run, "/memory/data_bytes") + number(run, "/memory/metadata_bytes");
 }
 
-double device_accesses(const json::value& run) {
-  return number(run, "/memory/device_reads") + number(run, "/memory/device_writes");
-}
-
 bool succeeded(const json::value& run) {
   return run.at("exit_code") == 0 || text(run, "/ending/reason") == "limit";
-}
-
-bool is_paced(const json::value& run) {
-  return has(run, "trace") && run.at_pointer("/trace/paced_by_timestamps") == true;
 }
 
 std::string ending_of(const json::value& run) {

@@ -17,9 +17,7 @@ std::string design_of(const boost::json::value& result);
 
 // Of a run.
 double bytes_moved(const boost::json::value& run);
-double device_accesses(const boost::json::value& run);
 bool succeeded(const boost::json::value& run);
-bool is_paced(const boost::json::value& run);
 std::string ending_of(const boost::json::value& run);
 // `slowdown`, `traffic_ratio`, `device_traffic_ratio` and `same_output`, or an `error` if the two
 // did not do the same work.
