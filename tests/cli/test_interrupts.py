@@ -32,7 +32,8 @@ def interrupt(folder, command, *words, typed=b""):
             assert process.wait(timeout=60) == 1
         finally:
             process.kill()
-    return json.loads((folder / "result.json").read_text())
+    saved = folder / "result.json"
+    return json.loads(saved.read_text()) if saved.exists() else None
 
 
 @pytest.mark.parametrize(
@@ -65,3 +66,9 @@ def test_a_trace_from_an_idle_pipe_gives_the_records_so_far(tmp_path, record, ti
 def test_a_program_that_waits_for_input_is_interrupted(tmp_path):
     result = interrupt(tmp_path, "run", "--program", GUESTS / "stdio-sort")
     assert result["ending"]["reason"] == "interrupted"
+
+
+@pytest.mark.parametrize("trace", ["-", "fifo"])
+def test_a_comparison_that_waits_for_its_trace_ends_with_no_result(tmp_path, trace):
+    os.mkfifo(tmp_path / "fifo")
+    assert interrupt(tmp_path, "compare", f"--trace={trace}", typed=b"LD 0\n") is None

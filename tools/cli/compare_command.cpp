@@ -1,11 +1,14 @@
+#include <fcntl.h>
+
 #include <cstring>
 #include <fstream>
-#include <iostream>
 
 #include "base/errors.hpp"
+#include "base/interruption.hpp"
 #include "cli/commands.hpp"
 #include "cli/comparison_table.hpp"
 #include "cli/workers.hpp"
+#include "os/descriptor.hpp"
 #include "platforms/comparison.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/results.hpp"
@@ -19,7 +22,8 @@ namespace json = boost::json;
 using platforms::Contender;
 using platforms::Source;
 
-// Every design must read the same trace, and a pipe can be read only once.
+// Every design must read the same trace, and a pipe can be read only once. A part of it
+// must not pass for the whole, so this throws Interrupted at Ctrl-C.
 std::filesystem::path copy_if_stream(const Source& source, const std::filesystem::path& scratch) {
   const std::filesystem::path path = source.name == "-" ? "/dev/stdin" : source.name;
   if (source.kind != Source::Kind::trace || (source.name != "-" && !is_other(path))) {
@@ -27,17 +31,26 @@ std::filesystem::path copy_if_stream(const Source& source, const std::filesystem
   }
   create_directory(scratch / "copy-of");
   std::filesystem::path copy = scratch / "copy-of" / path.filename();
-  std::ifstream stream;
-  if (source.name != "-") {
-    stream.open(path, std::ios::binary);
+  const auto refusal = [&] {
+    return InputError("cannot copy {} to {}: {}", source.name, copy.string(), std::strerror(errno));
+  };
+  // Opening a FIFO would otherwise wait for its writer, and not hear of Ctrl-C.
+  const os::Descriptor stream(source.name == "-" ? dup(STDIN_FILENO)
+                                                 : open(path.c_str(), O_RDONLY | O_NONBLOCK));
+  if (stream.get() < 0) {
+    throw refusal();
   }
   std::ofstream file(copy, std::ios::binary);
-  std::istream& from = source.name == "-" ? std::cin : stream;
-  for (std::vector<char> buffer(mib); from && file;) {
-    file.write(buffer.data(), from.read(buffer.data(), std::ssize(buffer)).gcount());
-  }
-  if (!from.eof() || !file.flush()) {
-    throw InputError("cannot copy {} to {}: {}", source.name, copy.string(), std::strerror(errno));
+  std::vector<char> buffer(mib);
+  for (ssize_t count = -1; count != 0;) {
+    wait_until_ready({stream.get(), POLLIN, 0}, interrupted);
+    count = read(stream.get(), buffer.data(), buffer.size());
+    if (interrupted()) {
+      throw Interrupted();
+    }
+    if (count < 0 ? errno != EAGAIN : !file.write(buffer.data(), count).flush()) {
+      throw refusal();
+    }
   }
   return copy;
 }
