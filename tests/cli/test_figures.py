@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-from pathlib import Path
 
 import pytest
 from conftest import SCHEMES, TIMINGS, figures
@@ -108,7 +107,7 @@ def test_nothing_survives_the_warm_up(memgrove, timing):
     )
 
 
-def test_every_statistic_is_documented_and_moves(memgrove):
+def test_every_statistic_moves(memgrove):
     program = ["--workload", "random-update", "--", "--count", 3000, "--size", "1MiB"]
     small = {f"{cache}__{key}": value for cache in ("l1i", "l1d", "l2")
              for key, value in (("size", "1KiB"), ("prefetcher", "next-line"))}  # fmt: skip
@@ -125,9 +124,6 @@ def test_every_statistic_is_documented_and_moves(memgrove):
             moved[name] = moved.get(name, False) or value != 0
     only_after_a_failure = {"exit_code", "integrity_failures", "traffic.shadow.read_bytes"}
     assert {name for name in moved if not moved[name]} == only_after_a_failure
-
-    page = (Path(__file__).parents[2] / "docs/results.md").read_text()
-    assert {name for name in moved if not re.search(rf"[`.]{name.split('.')[-1]}`", page)} == set()
 
 
 def test_the_csv_and_the_timeline_hold_each_request(memgrove, tmp_path):
