@@ -34,7 +34,7 @@ Tamperer::Target AttackTrials::write_twice() {
   Requests later(first.begin() + requests_in_a_part, first.end());
   first.resize(requests_in_a_part);
   for (Requests* part : {&first, &later}) {
-    part->push_back({address - address % line_bytes, line_bytes, true});
+    part->push_back({line_of(address), line_bytes, true});
   }
   bench_.serve(first);
   bench_.flush_metadata();
