@@ -12,7 +12,7 @@ PROGRAM = ["--workload", "queue", "--", "--count", 5]
 TRIALS = ["--set=attack.trials=1", "--set=crash.trials=1", "--set=crash.attacks=1"]
 LEAK = ["--set=leak.traces=100", "--set=leak.writes=100", "--set=leak.noise=0"]
 MEAS = ["--set=protection.scheme=meas-v2", "--set=protection.depth=1"]
-SPOOF = ["--set=tamper.kind=spoof", "--set=traffic.footprint=64", "--set=engine.metadata_cache=0"]
+SPOOF = ["--set=tamper.kind=spoof", "--set=tamper.at=0", "--set=traffic.footprint=64"]
 STUDY = """
 results = ["run", "attack", "crash"]
 set = { attack.trials = 1, crash = { trials = 1, attacks = 1 }, protection.size = "1MiB" }
