@@ -128,6 +128,9 @@ def check_page(folder, browser):
     browser.click(x, y)
     command = browser.value("document.getElementById('command').textContent")
     assert repeat(folder, command)["sim_time_ns"] == pytest.approx(time, rel=1e-12)
+    # A user's own scheme has no colour of its own, and is drawn all the same.
+    browser.value("state.shown[0].scheme = 'mine', showChart()")
+    assert "mine" in browser.value("chart.data.datasets.map(set => set.label)")
     assert browser.requests() == [page.as_uri()]
     assert browser.complaints() == []
 

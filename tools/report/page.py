@@ -32,6 +32,7 @@ def explorer_data(summary: Summary) -> Json:
         "axes": summary.data["axes"],
         "speed": summary.speed,
         "colours": {scheme: look[0] for scheme, look in style.SCHEMES.items()},
+        "other_colour": style.OTHER[0],
     }
 
 

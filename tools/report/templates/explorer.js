@@ -132,7 +132,11 @@ function showChart() {
     .map((point) => ({ x: x.of(point), y: y.of(point), point }))
     .filter((mark) => mark.x !== null && mark.y !== null)
     .sort((left, right) => left.x - right.x);
-  chart.data.datasets = Object.entries(data.colours)
+  const colours = new Map(Object.entries(data.colours));
+  for (const { point } of placed) {
+    colours.set(point.scheme, colours.get(point.scheme) ?? data.other_colour);
+  }
+  chart.data.datasets = [...colours]
     .map(([scheme, colour], index) => ({
       label: scheme,
       data: placed.filter((mark) => mark.point.scheme === scheme),
