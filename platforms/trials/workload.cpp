@@ -64,7 +64,7 @@ Workload Workload::record(PlatformSettings settings, const Source& source,
     try {
       fill(*recording, std::move(settings), source, std::move(surroundings));
     } catch (const std::exception& error) {
-      fmt::format_to_n(recording->error.data(), recording->error.size() - 1, "{}", error.what());
+      std::string_view(error.what()).copy(recording->error.data(), recording->error.size() - 1);
       recording->bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
     }
     std::fflush(nullptr);
